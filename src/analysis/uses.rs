@@ -1,0 +1,80 @@
+//! Where a symbol is read and written.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::document::{Document, Loaded, Meter, Position, Region, Stopped};
+use crate::model::{Access, SymbolId, SymbolKind};
+
+/// A search of whole files stops here.
+pub(crate) const MOST_SITES: usize = 5000;
+
+/// A token, with enough of its surroundings to list it.
+#[derive(Clone)]
+pub(crate) struct Site {
+    pub(crate) position: Position,
+    pub(crate) region: Region,
+    pub(crate) line_number: u64,
+    pub(crate) text: String,
+}
+
+impl Site {
+    pub(crate) fn new(section: &Loaded, in_text: u32) -> Self {
+        const LONGEST_TEXT: usize = 300;
+        let line = section.text.line_at(in_text);
+        let span = section.text.line_span(line);
+        let start = section
+            .statement_on(line)
+            .map_or(span.start, |statement| statement.span.start.max(span.start));
+        let text = section.text.as_str()[start as usize..span.end as usize]
+            .trim_start()
+            .chars()
+            .take(LONGEST_TEXT)
+            .collect();
+        Self {
+            position: section.position(in_text),
+            region: section.region,
+            line_number: section.line_number(line),
+            text,
+        }
+    }
+}
+
+/// The lines of a section that access a symbol in this way.
+pub(crate) fn local_sites(section: &Loaded, symbol: SymbolId, access: Access) -> Vec<Site> {
+    let tokens = section
+        .tokens()
+        .iter()
+        .filter(|token| token.symbol == Some(symbol) && token.access == access);
+    let mut starts: Vec<u32> = tokens.map(|token| token.span.start).collect();
+    starts.dedup_by_key(|start| section.text.line_at(*start));
+    starts.into_iter().take(MOST_SITES).map(|start| Site::new(section, start)).collect()
+}
+
+/// The uses of a global in the print of the module that holds `from`.
+pub(crate) fn global_uses(
+    document: &Document,
+    from: &Region,
+    kind: SymbolKind,
+    name: &str,
+    meter: &Meter,
+) -> Result<Vec<Site>, Stopped> {
+    document.wait_for_scan(from.file, meter)?;
+    let index = document.index(from.file);
+    let scope = index.scope_of(from);
+    let bytes = index.region(scope.start).start..index.region(scope.end - 1).end;
+    drop(index);
+    let mut sites = Vec::new();
+    document.visit_mentions(from.file, bytes, name, meter, |section: &Arc<Loaded>| {
+        let ids = section.tokens().iter().filter_map(|token| token.symbol);
+        let symbol = ids
+            .into_iter()
+            .find(|&id| section.symbol(id).kind == kind && section.name_of(id) == name);
+        sites.extend(
+            symbol.into_iter().flat_map(|symbol| local_sites(section, symbol, Access::Reads)),
+        );
+        if sites.len() < MOST_SITES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    sites.truncate(MOST_SITES);
+    Ok(sites)
+}

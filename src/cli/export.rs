@@ -1,0 +1,193 @@
+//! `irdive export`: the model as JSON. docs/commands.md describes the fields.
+
+use std::io::Write;
+
+use anyhow::Result;
+use serde::{Serialize, Serializer};
+
+use crate::analysis::Flow;
+use crate::dialect::Role;
+use crate::document::{Document, Loaded, Meter, Region};
+use crate::model::{self, CallKind, Owner, SourceLine, SymbolId, Variable};
+
+const SCHEMA: u32 = 1;
+
+pub(super) fn write(document: &Document, out: &mut impl Write) -> Result<()> {
+    let units: Vec<Region> = document.index(0).units().collect();
+    write!(out, r#"{{"schema":{SCHEMA},"units":["#)?;
+    for (position, region) in units.iter().enumerate() {
+        writeln!(out, "{}", if position == 0 { "" } else { "," })?;
+        let loaded = document.unit(region);
+        Exporter { document, units: &units, unit: &loaded }.write(out)?;
+    }
+    Ok(writeln!(out, "\n]}}")?)
+}
+
+#[derive(Serialize)]
+struct Unit<'a, Body> {
+    kind: &'static str,
+    dialect: &'static str,
+    name: Option<String>,
+    line: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+    #[serde(flatten)]
+    body: Body,
+}
+
+#[derive(Serialize)]
+struct Function<Blocks> {
+    stage: Option<String>,
+    blocks: Blocks,
+}
+
+#[derive(Serialize)]
+struct Block<'a> {
+    name: Option<&'a str>,
+    line: u64,
+    succs: Vec<&'a str>,
+    idom: Option<&'a str>,
+    loop_header: bool,
+    statements: Vec<Statement<'a>>,
+}
+
+#[derive(Serialize)]
+struct Statement<'a> {
+    line: u64,
+    value: Option<&'a str>,
+    op: &'a str,
+    #[serde(rename = "type")]
+    ty: Option<&'a str>,
+    operands: Vec<&'a str>,
+    callee: Option<&'a str>,
+    target: Option<usize>,
+    source: Option<SourceLine>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    type_tree: Option<&'a str>,
+    flags: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+struct Thread<Frames> {
+    frames: Frames,
+}
+
+#[derive(Serialize)]
+struct Frame<'a> {
+    index: u32,
+    line: u64,
+    function: Option<&'a str>,
+    source: Option<SourceLine>,
+    library: Option<&'a str>,
+    args: Vec<&'a str>,
+    locals: Vec<&'a str>,
+}
+
+/// A list that is written as it is made.
+struct Streamed<Items>(Items);
+
+impl<Items: Iterator<Item: Serialize> + Clone> Serialize for Streamed<Items> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Exporter<'a> {
+    document: &'a Document,
+    units: &'a [Region],
+    unit: &'a Loaded,
+}
+
+impl<'a> Exporter<'a> {
+    fn write(self, out: &mut impl Write) -> std::io::Result<()> {
+        let region = &self.unit.region;
+        if region.form.role == Role::Thread {
+            let frames = self.unit.thread().into_iter().flat_map(|thread| {
+                thread.frames.iter().map(move |frame| self.frame(thread, frame))
+            });
+            return self.write_unit(out, Thread { frames: Streamed(frames) });
+        }
+        let flow = &Flow::of(self.unit);
+        let blocks = self.unit.function().into_iter().flat_map(|function| {
+            (0..function.blocks.len()).map(move |block| self.block(function, flow, block))
+        });
+        self.write_unit(
+            out,
+            Function { stage: self.document.stage_of(region), blocks: Streamed(blocks) },
+        )
+    }
+
+    fn write_unit(self, out: &mut impl Write, body: impl Serialize) -> std::io::Result<()> {
+        let region = &self.unit.region;
+        let unit = Unit {
+            kind: super::kind_of(region),
+            dialect: region.form.dialect,
+            name: self.document.name_of(region),
+            line: region.line_number(),
+            note: self.unit.note,
+            body,
+        };
+        Ok(serde_json::to_writer(out, &unit)?)
+    }
+
+    fn block(self, function: &'a model::Function, flow: &Flow, index: usize) -> Block<'a> {
+        let block = &function.blocks[index];
+        let name_of = |block: u32| self.unit.str(function.blocks[block as usize].name);
+        let successor = |&label: &SymbolId| match self.unit.symbol(label).owner {
+            Owner::Block(block) => name_of(block),
+            _ => self.unit.name_of(label)[1..].trim_matches('"'),
+        };
+        Block {
+            name: Some(self.unit.str(block.name)).filter(|name| !name.is_empty()),
+            line: self.unit.line_number(block.line),
+            succs: block.successors.iter().map(successor).collect(),
+            idom: flow.immediate_dominator(index as u32).map(name_of),
+            loop_header: flow.is_loop_header(index as u32),
+            statements: function
+                .statements_of(block)
+                .iter()
+                .map(|statement| self.statement(statement))
+                .collect(),
+        }
+    }
+
+    fn statement(self, statement: &model::Statement) -> Statement<'a> {
+        let (unit, meter) = (self.unit, &Meter::unlimited());
+        let call = unit.call_of(statement);
+        let target = call.and_then(|call| self.document.callees(unit, call, meter).ok()?.only());
+        Statement {
+            line: unit.line_number(unit.text.line_at(statement.span.start)),
+            value: statement.value.map(|id| unit.name_of(id)),
+            op: unit.str(statement.op),
+            ty: statement.ty.map(|ty| unit.str(ty)),
+            operands: unit.operands(statement).into_iter().map(|id| unit.name_of(id)).collect(),
+            callee: call
+                .filter(|call| call.kind != CallKind::Indirect)
+                .and_then(|call| call.name)
+                .map(|name| unit.str(name)),
+            target: target.and_then(|target| {
+                self.units.binary_search_by_key(&target.id, |unit| unit.id).ok()
+            }),
+            source: self.document.source_of(unit, statement, meter),
+            type_tree: statement.type_tree.map(|tree| unit.str(tree)),
+            flags: statement.flags.iter().map(model::Flag::name).collect(),
+        }
+    }
+
+    fn frame(self, thread: &'a model::Thread, frame: &model::Frame) -> Frame<'a> {
+        let unit = self.unit;
+        let names = |variables: &[Variable]| {
+            variables.iter().map(|variable| unit.str(variable.name)).collect()
+        };
+        Frame {
+            index: frame.index,
+            line: unit.line_number(frame.line),
+            function: frame.function.map(|name| unit.str(name)),
+            source: frame.location.map(|location| unit.source_line(location)),
+            library: frame.library.map(|library| unit.str(library)),
+            args: names(thread.variables_in(&frame.arguments)),
+            locals: names(thread.variables_in(&frame.locals)),
+        }
+    }
+}

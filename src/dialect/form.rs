@@ -1,0 +1,161 @@
+//! The contract between a dialect and the rest of the program.
+
+use crate::model::{Model, SourceLine, SymbolKind};
+use crate::source::Text;
+
+/// One printed shape of a dialect, such as a function, a banner or a run of metadata.
+pub(crate) struct Form {
+    pub(crate) dialect: &'static str,
+    pub(crate) role: Role,
+    /// Whether it shows only a piece of a function, which no call leads to.
+    pub(crate) partial: bool,
+    /// What to call a region that has no name.
+    pub(crate) noun: &'static str,
+    /// How many unrecognised lines in a row can stand inside a region.
+    pub(crate) patience: u32,
+    /// Judges the next line that is not blank. The number is the form's own state.
+    pub(crate) read: for<'a> fn(&mut u32, Line<'a>) -> Verdict<'a>,
+    /// Whether a region that ended in this state was real. If not, it is text, unless a banner
+    /// directly above announced it.
+    pub(crate) keeps: fn(u32) -> bool,
+    /// Parses a unit with the annexes that follow it, or one page of any other region.
+    pub(crate) parse: fn(&Text, &[Text]) -> Model,
+    /// A fuller name for a unit, from its first lines.
+    pub(crate) caption: fn(name: Option<&str>, head: &Text) -> Option<String>,
+    /// The name of the unit that a global symbol stands for.
+    pub(crate) unit_name: fn(&str) -> &str,
+    /// Present where one name has a body for each set of argument types.
+    pub(crate) fit: Option<Fitter>,
+    /// Reads a source location out of metadata.
+    pub(crate) locate: fn(&str, &mut Definitions<'_>) -> Option<SourceLine>,
+}
+
+/// Whether a call with these argument types reaches a body with these parameter types.
+type Fitter = fn(&[Option<&str>], &[&str]) -> Fit;
+
+/// Gives the line that defines a piece of metadata.
+pub(crate) type Definitions<'a> = dyn FnMut(&str) -> Option<String> + 'a;
+
+impl Form {
+    pub(super) const PLAIN: Self = Self {
+        dialect: "text",
+        role: Role::Text,
+        noun: "text",
+        patience: 0,
+        read: |_, _| Verdict::Unknown,
+        keeps: |_| true,
+        parse: |_, _| Model::default(),
+        caption: |_, _| None,
+        unit_name: |name| name,
+        fit: None,
+        partial: false,
+        locate: |_, _| None,
+    };
+
+    pub(super) fn opening(&'static self) -> Opening<'static> {
+        Opening { form: self, state: 0, name: None, stage: None }
+    }
+
+    pub(crate) fn is_unit(&self) -> bool {
+        matches!(self.role, Role::Function | Role::Thread)
+    }
+}
+
+impl PartialEq for Form {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Text,
+    /// Text that nobody reads, which starts folded.
+    Furniture,
+    /// Lines that belong to what follows them.
+    Lead(Lead),
+    Function,
+    Thread,
+    /// Definitions of these kinds of global symbols, one a line.
+    Declarations(&'static [SymbolKind]),
+    /// Facts about the function above. One that `resumes` follows a unit that was only quoted.
+    Annex {
+        resumes: bool,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lead {
+    Comment,
+    /// Starts a new scope of global symbols.
+    Module,
+    /// Gives its name and stage to the units of its dialect that follow.
+    Banner(Reach),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    NextUnit,
+    UntilText,
+    /// Up to the next banner. It starts a scope, as a module does.
+    Scope,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    /// Trimmed, and not empty.
+    pub(crate) text: &'a [u8],
+    pub(crate) indented: bool,
+    /// Whether the line above belongs to the region.
+    pub(crate) adjacent: bool,
+}
+
+pub(crate) enum Verdict<'a> {
+    Body,
+    /// Part of the region, and its name if nothing else gave one.
+    Names(&'a [u8]),
+    /// Part of the region, and its stage. A thread's stage is the innermost function with a name.
+    Stages(&'a [u8]),
+    Last,
+    /// Part of the region only if more of the region follows.
+    Unknown,
+    /// Not part of the region, which is over.
+    Ends,
+}
+
+impl Verdict<'_> {
+    pub(super) fn body_if(belongs: bool) -> Self {
+        if belongs { Self::Body } else { Self::Unknown }
+    }
+}
+
+pub(crate) struct Opening<'a> {
+    pub(crate) form: &'static Form,
+    pub(crate) state: u32,
+    pub(crate) name: Option<&'a [u8]>,
+    pub(crate) stage: Option<&'a [u8]>,
+}
+
+impl Opening<'_> {
+    pub(super) fn with_state(self, state: u32) -> Self {
+        Self { state, ..self }
+    }
+}
+
+impl<'a> Opening<'a> {
+    pub(super) fn named(self, name: Option<&'a [u8]>) -> Self {
+        Self { name, ..self }
+    }
+
+    pub(super) fn staged(self, stage: Option<&'a [u8]>) -> Self {
+        Self { stage, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    No,
+    /// The text does not say enough to tell.
+    Perhaps,
+    Exact,
+}

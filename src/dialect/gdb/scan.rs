@@ -1,0 +1,130 @@
+//! Where gdb's threads start and end.
+
+use super::frame::{SIGNAL_HANDLER, starts_arguments};
+use super::thread;
+use crate::dialect::syntax::{find, number, split, starts_with_any};
+use crate::dialect::{Form, Lead, Line, Opening, Reach, Role, Verdict};
+use crate::source::ends_in_pager_prompt;
+
+// The state holds the number after the latest frame's, and these marks.
+const HEADED: u32 = 1 << 31;
+const SEVERAL_FRAMES: u32 = 1 << 30;
+const BROKEN_BY_PAGER: u32 = 1 << 29;
+const STAGED: u32 = 1 << 28;
+const NEXT_INDEX: u32 = STAGED - 1;
+
+static THREAD: Form = Form {
+    dialect: "gdb",
+    role: Role::Thread,
+    noun: "stack",
+    patience: 40,
+    read,
+    // gdb echoes one frame on loading a core and after `frame N`.
+    keeps: |state| state & (HEADED | SEVERAL_FRAMES) != 0,
+    parse: thread::parse,
+    caption: thread::caption,
+    ..Form::PLAIN
+};
+
+static BACKTRACE_COMMAND: Form =
+    Form { dialect: "gdb", role: Role::Lead(Lead::Banner(Reach::NextUnit)), ..Form::PLAIN };
+
+pub(in crate::dialect) fn opens(line: &[u8]) -> Option<Opening<'_>> {
+    if let Some(name) = thread_number(line) {
+        return Some(THREAD.opening().named(Some(name)).with_state(HEADED));
+    }
+    if let Some(command) = line.strip_prefix(b"(gdb) ") {
+        let word = command.split(|&byte| byte == b' ').next()?;
+        return matches!(word, b"bt" | b"backtrace" | b"where")
+            .then(|| BACKTRACE_COMMAND.opening());
+    }
+    let (index, rest) = frame_start(line)?;
+    let has_arguments = arguments_at(rest).is_some();
+    let wrapped = !rest.contains(&b' ') && find(rest, b"::").is_some()
+        || rest.ends_with(b" (")
+        || rest.ends_with(b" const");
+    let function = function_name(rest);
+    let state = state_after(index, line) | if function.is_some() { STAGED } else { 0 };
+    (has_arguments || wrapped || rest == SIGNAL_HANDLER.as_bytes())
+        .then(|| THREAD.opening().staged(function).with_state(state))
+}
+
+/// The `4` of `Thread 4 (Thread 0x7f… (LWP 812) "worker"):`. Prose may be glued before it.
+pub(super) fn thread_number(line: &[u8]) -> Option<&[u8]> {
+    if !line.ends_with(b"):") {
+        return None;
+    }
+    let rest = &line[find(line, b"Thread ")? + 7..];
+    let len = rest.iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b'.').count();
+    (len > 0 && rest[len..].starts_with(b" (")).then_some(&rest[..len])
+}
+
+/// A frame's number, and what follows it.
+pub(super) fn frame_start(line: &[u8]) -> Option<(u32, &[u8])> {
+    let (index, rest) = number(line.strip_prefix(b"#")?)?;
+    rest.first()?.is_ascii_whitespace().then(|| (index, rest.trim_ascii_start()))
+}
+
+fn arguments_at(call: &[u8]) -> Option<usize> {
+    memchr::memchr_iter(b'(', call)
+        .find(|&at| call[..at].ends_with(b" ") && starts_arguments(&call[at + 1..]))
+}
+
+fn function_name(frame: &[u8]) -> Option<&[u8]> {
+    let call = if frame.starts_with(b"0x") { split(frame, b" in ")?.1 } else { frame };
+    Some(call[..arguments_at(call).unwrap_or(call.len())].trim_ascii_end())
+        .filter(|&name| name != b"??")
+}
+
+fn state_after(index: u32, line: &[u8]) -> u32 {
+    index.saturating_add(1).min(NEXT_INDEX)
+        | if ends_in_pager_prompt(line) { BROKEN_BY_PAGER } else { 0 }
+}
+
+fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    let text = line.text;
+    let after_pager = *state & BROKEN_BY_PAGER != 0;
+    *state &= !BROKEN_BY_PAGER;
+    if let Some((index, call)) = frame_start(text) {
+        let next = *state & NEXT_INDEX;
+        if index < next {
+            return Verdict::Ends;
+        }
+        *state = *state & (HEADED | STAGED)
+            | if next > 0 { SEVERAL_FRAMES } else { 0 }
+            | state_after(index, text);
+        let function = if *state & STAGED == 0 { function_name(call) } else { None };
+        *state |= if function.is_some() { STAGED } else { 0 };
+        return function.map_or(Verdict::Body, Verdict::Stages);
+    }
+    if text.starts_with(b"(gdb)") || thread_number(text).is_some() {
+        return Verdict::Ends;
+    }
+    if matches!(text.last(), Some(b'-' | b'c')) && ends_in_pager_prompt(text) {
+        *state |= BROKEN_BY_PAGER;
+        return Verdict::Body;
+    }
+    let in_frames = *state & NEXT_INDEX > 0;
+    Verdict::body_if(
+        after_pager || in_frames && line.adjacent && (line.indented || belongs_to_frame(text)),
+    )
+}
+
+/// Variables and wrapped lines, known by their text alone since pastes lose indentation.
+fn belongs_to_frame(line: &[u8]) -> bool {
+    const STARTS: [&str; 11] = [
+        "warning: ",
+        "No locals.",
+        "No symbol table",
+        "at ",
+        "from ",
+        "members of ",
+        "Backtrace stopped",
+        "(",
+        "{",
+        "}",
+        "<",
+    ];
+    let is_source_line = number(line).is_some_and(|(_, rest)| rest.starts_with(b"\t"));
+    starts_with_any(line, &STARTS) || line.contains(&b'=') && !is_source_line
+}

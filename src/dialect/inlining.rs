@@ -1,0 +1,42 @@
+//! Julia's inlining notes, which it prints beside its own IR and as comments in LLVM's:
+//! ``│┌ @ int.jl:87 within `+` @ float.jl:409`` and `│└`.
+
+use super::syntax::file_and_line;
+use crate::model::{Builder, Location, Origin};
+
+#[derive(Default)]
+pub(super) struct InliningStack {
+    /// The innermost origin at each depth of the gutter.
+    levels: Vec<u32>,
+}
+
+impl InliningStack {
+    pub(super) fn top(&self) -> Option<u32> {
+        self.levels.last().copied()
+    }
+
+    /// `┌` pushes a level, each `└` pops one, and a plain `@` replaces the top. Other text is ignored.
+    pub(super) fn read<'t>(&mut self, builder: &mut Builder<'t>, note: &'t str) {
+        let places = note.trim_start_matches(['│', '┌', '└', ' ']);
+        let gutter = &note[..note.len() - places.len()];
+        let Some(places) = places.strip_prefix("@ ") else {
+            let closed = if places.is_empty() { gutter.matches('└').count() } else { 0 };
+            return self.levels.truncate(self.levels.len().saturating_sub(closed));
+        };
+        if !gutter.contains('┌') {
+            self.levels.pop();
+        }
+        let mut origin = self.top();
+        let mut function = None;
+        for place in places.split(" @ ") {
+            let (place, within) = place.split_once(" within").unwrap_or((place, ""));
+            let name = within.trim().trim_matches(['`', '\'']);
+            function = if name.is_empty() { function } else { Some(builder.span(name)) };
+            let location = file_and_line(place)
+                .map(|(file, line)| Location { file: builder.span(file), line });
+            builder.function.origins.push(Origin { caller: origin, function, location });
+            origin = Some(builder.function.origins.len() as u32 - 1);
+        }
+        self.levels.extend(origin);
+    }
+}

@@ -1,0 +1,239 @@
+//! A DFG graph.
+
+use nom::Parser;
+use nom::bytes::complete::{tag, take_until};
+use nom::character::complete::{alphanumeric1, char, space0};
+use nom::combinator::{all_consuming, opt, recognize};
+use nom::multi::many0_count;
+use nom::sequence::{delimited, terminated};
+
+use super::graph::{Names, content_of, ensure_block, open_block, value_name};
+use super::scan::{graph_name, node_start, without_prefix};
+use crate::dialect::syntax::{Parsed, before, find, group_len, offset_in, split_top_level};
+use crate::model::{
+    Access, Builder, Call, CallKind, Model, Origin, PartKind, Statement, SymbolKind, TokenKind,
+};
+use crate::source::Text;
+
+pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
+    let names = Names { letter: if text.as_str().contains("D@") { "D" } else { "" } };
+    let mut graph = Graph { builder: Builder::new(text), names, inlined: None, in_tables: false };
+    for (line, whole) in text.lines() {
+        let content = content_of(whole, without_prefix);
+        graph.builder.paint(before(whole, content), TokenKind::Faint);
+        graph.read(line, content);
+    }
+    graph.builder.finish_function()
+}
+
+/// Whether this is a row of the table of structures: `%B6:Int8Array = …`.
+pub(super) fn is_structure(content: &[u8]) -> bool {
+    let name = content.split(|&byte| byte == b' ').next().unwrap_or(content);
+    name.starts_with(b"%") && name.contains(&b':') && find(content, b" = ").is_some()
+}
+
+struct Graph<'t> {
+    builder: Builder<'t>,
+    names: Names,
+    /// The innermost inlined frame that is open.
+    inlined: Option<u32>,
+    in_tables: bool,
+}
+
+impl<'t> Graph<'t> {
+    fn read(&mut self, line: u32, content: &'t str) {
+        if let Some(len) = node_start(content.as_bytes()) {
+            return self.node(line, content, len);
+        }
+        if let Some(name) = graph_name(content.as_bytes()) {
+            let start = name.as_ptr().addr() - content.as_ptr().addr();
+            return self.builder.paint(&content[start..start + name.len()], TokenKind::Heading);
+        }
+        if content.starts_with("Block #") {
+            self.builder.paint(&content[..5], TokenKind::Keyword);
+            let rest = open_block(&mut self.builder, line, content);
+            return self.builder.paint(rest.unwrap_or(""), TokenKind::Faint);
+        }
+        if !self.in_tables
+            && matches!(content, "GC Values:" | "Desired watchpoints:" | "Structures:")
+        {
+            self.in_tables = true;
+            self.builder.open_part(PartKind::Table, line, content);
+        }
+        let is_banner = self.builder.function.blocks.is_empty() && content.ends_with(':');
+        self.builder.paint(content, if is_banner { TokenKind::Heading } else { TokenKind::Faint });
+        self.builder.extend_part(line..line + 1);
+        if let Some(marker) = content.strip_prefix("--> ") {
+            self.enter_inlined(marker);
+        } else if content.starts_with("<-- ") {
+            self.inlined =
+                self.inlined.and_then(|id| self.builder.function.origins[id as usize].caller);
+        } else if content.starts_with("Successors") {
+            for label in self.names.record(&mut self.builder, content, Access::Mentions) {
+                self.builder.add_successor(label);
+            }
+        } else if let Some(phis) = content.strip_prefix("Phi Nodes:") {
+            self.cps_phis(phis);
+        } else if !content.starts_with("0x") {
+            let first_fact = self.builder.token_count();
+            self.names.record(&mut self.builder, content, Access::Mentions);
+            self.structures(
+                content,
+                if is_structure(content.as_bytes()) { Access::Defines } else { Access::Mentions },
+            );
+            if !self.in_tables {
+                self.builder.fade_tokens_from(first_fact);
+            }
+        }
+    }
+
+    fn node(&mut self, line: u32, content: &'t str, name_len: usize) {
+        let (name, rest) = content.split_at(name_len);
+        let Ok((after_op, (counts, op))) = counts_and_op(rest) else { return };
+        ensure_block(&mut self.builder, line);
+        let value = self.names.value(&mut self.builder, name);
+        self.builder.refer(name, value, Access::Defines);
+        self.builder.paint(counts, TokenKind::Faint);
+        let is_bookkeeping = matches!(op, "MovHint" | "ZombieHint" | "KillStack" | "ExitOK");
+        self.builder.paint(op, if is_bookkeeping { TokenKind::Faint } else { TokenKind::Keyword });
+        let list_len = group_len(after_op).map_or(after_op.len(), |len| len - 1);
+        let list = after_op[..list_len].strip_prefix('(').unwrap_or(&after_op[..0]);
+        let children = split_top_level(list, b",").take_while(|argument| is_child(argument)).last();
+        let split = children.map_or(0, |last| offset_in(after_op, last) + last.len());
+        let (children, details) = after_op.split_at(split);
+        self.names.record(&mut self.builder, children, Access::Reads);
+        self.builder.paint(details, TokenKind::Faint);
+        self.details(op, details, list);
+        let statement = Statement {
+            span: self.builder.span(content),
+            value: Some(value),
+            op: self.builder.span(op),
+            origin: self.inlined,
+            ..Statement::default()
+        };
+        self.builder.add_statement(statement, line..line + 1);
+    }
+
+    /// The flags, data and effects that follow a node's children.
+    fn details(&mut self, op: &'t str, details: &'t str, list: &'t str) {
+        let is_terminal = matches!(op, "Jump" | "Branch" | "Switch" | "EntrySwitch");
+        let access = if is_terminal { Access::Reads } else { Access::Mentions };
+        for label in self.names.record(&mut self.builder, details, access) {
+            if is_terminal {
+                self.builder.add_successor(label);
+            }
+        }
+        self.structures(details, Access::Reads);
+        if op.ends_with("Constant") {
+            let is_literal = |piece: &&str| {
+                piece.contains(": ")
+                    && !piece.contains('%')
+                    && !piece.starts_with("exit")
+                    && !piece.starts_with("StructureID")
+            };
+            self.builder.paint(
+                split_top_level(list, b",").find(is_literal).unwrap_or(""),
+                TokenKind::Literal,
+            );
+        }
+        if op.starts_with("Direct")
+            && let Some(site) = split_top_level(list, b",").find_map(executable)
+        {
+            self.direct_call(site, op == "DirectConstruct");
+        } else if ["Call", "TailCall", "Construct"].iter().any(|kind| {
+            op.strip_prefix(kind).is_some_and(|rest| {
+                rest.is_empty() || rest.contains("Varargs") || rest.starts_with("Inlined")
+            })
+        }) {
+            let site = self.builder.span(op);
+            self.builder.function.calls.push(Call {
+                site,
+                kind: CallKind::Indirect,
+                name: None,
+                argument_types: Vec::new(),
+            });
+        }
+    }
+
+    /// `site` is `name#callHash/constructHash`.
+    fn direct_call(&mut self, site: &'t str, constructs: bool) {
+        let Some((call, construct_hash)) = site.rsplit_once('/') else { return };
+        let name = match call.rsplit_once('#') {
+            Some((name, _)) if constructs => self.builder.span(&format!("{name}#{construct_hash}")),
+            _ => self.builder.span(call),
+        };
+        self.builder.paint(site, TokenKind::Callee);
+        let site = self.builder.span(site);
+        self.builder.function.calls.push(Call {
+            site,
+            kind: CallKind::Direct,
+            name: Some(name),
+            argument_types: Vec::new(),
+        });
+    }
+
+    fn enter_inlined(&mut self, marker: &'t str) {
+        let name = marker.split_once(":<").map_or(marker, |(name, _)| name);
+        self.builder.paint(name, TokenKind::Callee);
+        let site = self.builder.span(name);
+        let function = &mut self.builder.function;
+        let id = function.origins.len() as u32;
+        function.origins.push(Origin {
+            caller: self.inlined,
+            function: Some(site),
+            location: None,
+        });
+        function.calls.push(Call {
+            site,
+            kind: CallKind::Inlined(id),
+            name: Some(site),
+            argument_types: Vec::new(),
+        });
+        self.inlined = Some(id);
+    }
+
+    /// `D@40<arg1,1>->(D@30, D@1), …`: in CPS form a Phi is defined here and is no statement.
+    fn cps_phis(&mut self, mut rest: &'t str) {
+        while let Some((phi, inputs)) = rest.split_once("->(") {
+            if let Ok((_, name)) = value_name(phi.trim_start_matches([',', ' '])) {
+                let id = self.names.value(&mut self.builder, name);
+                self.builder.refer(name, id, Access::Defines);
+                self.builder.symbol_mut(id).owner = crate::model::Owner::BlockHeader;
+            }
+            let (inputs, after) = inputs.split_once(')').unwrap_or((inputs, &inputs[..0]));
+            self.names.record(&mut self.builder, inputs, Access::Reads);
+            rest = after;
+        }
+    }
+
+    /// Records names such as `%B6`. Only the first can be a definition.
+    fn structures(&mut self, text: &'t str, mut access: Access) {
+        for at in memchr::memchr_iter(b'%', text.as_bytes()) {
+            let found: Parsed<&str> =
+                terminated(recognize((char('%'), alphanumeric1)), char(':')).parse(&text[at..]);
+            if let Ok((_, name)) = found {
+                self.builder.name(name, SymbolKind::Structure, access);
+                access = if access == Access::Defines { Access::Mentions } else { access };
+            }
+        }
+    }
+}
+
+/// `:<!2:loc5>` and the node's name.
+fn counts_and_op(input: &str) -> Parsed<'_, (&str, &str)> {
+    (terminated(recognize((tag(":<"), take_until(">"), char('>'))), space0), alphanumeric1)
+        .parse(input)
+}
+
+/// `Check:Int32:Kill:D@89<Double>`, or `-` for an empty edge.
+fn is_child(argument: &str) -> bool {
+    let marks = many0_count((alphanumeric1, char(':')));
+    let representation = opt(delimited(char('<'), alphanumeric1, char('>')));
+    argument == "-" || all_consuming((marks, value_name, representation)).parse(argument).is_ok()
+}
+
+/// The `name#callHash/constructHash` of an argument that names an executable.
+fn executable(argument: &str) -> Option<&str> {
+    let (name, _) = argument.split_once(":[")?;
+    (name.contains('#') && name.contains('/')).then_some(name)
+}

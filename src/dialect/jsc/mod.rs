@@ -1,0 +1,8 @@
+//! JavaScriptCore's DFG graphs, in the old and the new spelling, and its B3 procedures.
+
+mod b3;
+mod dfg;
+mod graph;
+mod scan;
+
+pub(super) use scan::opens;

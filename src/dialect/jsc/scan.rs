@@ -1,0 +1,210 @@
+//! Where JavaScriptCore's graphs, banners and code listings start and end.
+
+use super::{b3, dfg};
+use crate::dialect::syntax::{find, number, split, starts_with_any};
+use crate::dialect::{Form, Lead, Line, Opening, Reach, Role, Verdict};
+
+const GRAPH: Form = Form {
+    dialect: "dfg",
+    role: Role::Function,
+    noun: "graph",
+    read: read_dfg,
+    parse: dfg::parse,
+    ..Form::PLAIN
+};
+
+static DFG: Form = Form { patience: 12, ..GRAPH };
+
+/// Blocks or nodes with no header. The state counts nodes: one or two are a quotation in prose.
+static DFG_FRAGMENT: Form =
+    Form { noun: "fragment", patience: 2, keeps: |nodes| nodes >= ENOUGH, ..GRAPH };
+const ENOUGH: u32 = 3;
+
+static DFG_BANNER: Form =
+    Form { dialect: "dfg", role: Role::Lead(Lead::Banner(Reach::NextUnit)), ..Form::PLAIN };
+static PHASE_NOTE: Form = Form { dialect: "dfg", role: Role::Lead(Lead::Comment), ..Form::PLAIN };
+
+/// The state is 1 once a value was seen: in older dumps, Air's blocks look the same.
+static B3: Form = Form {
+    dialect: "b3",
+    role: Role::Function,
+    noun: "procedure",
+    patience: 4,
+    read: read_b3,
+    keeps: |seen| seen > 0,
+    parse: b3::parse,
+    ..Form::PLAIN
+};
+
+static B3_BANNER: Form =
+    Form { dialect: "b3", role: Role::Lead(Lead::Banner(Reach::NextUnit)), ..Form::PLAIN };
+
+/// It quotes DFG and B3 lines out of order, which must not start units.
+static FTL_CODE: Form = Form {
+    noun: "FTL code",
+    patience: 4,
+    read: |_, line| {
+        let quoted = starts_with_any(line.text, &["asm ", "Air ", "DFG  ", "b3    ", "0x", "BB#"]);
+        Verdict::body_if(quoted || node_start(line.text).is_some() || b3::is_value(line.text))
+    },
+    ..Form::PLAIN
+};
+
+pub(in crate::dialect) fn opens(line: &[u8]) -> Option<Opening<'_>> {
+    if let Some(opening) = heading(without_prefix(line)) {
+        return Some(opening);
+    }
+    let content = without_prefix(line);
+    if content.starts_with(b"Block #") && find(content, b"(bc#").is_some() {
+        return Some(DFG_FRAGMENT.opening());
+    }
+    if node_start(content).is_some() {
+        return Some(DFG_FRAGMENT.opening().with_state(1));
+    }
+    let content = without_b3_tag(line);
+    (content.starts_with(b"Opt Level: ") || content.starts_with(b"BB#")).then(|| B3.opening())
+}
+
+fn heading(content: &[u8]) -> Option<Opening<'_>> {
+    if !matches!(content.first()?, b'D' | b'G' | b'B' | b'b' | b'I') {
+        return None;
+    }
+    if let Some(name) = graph_name(content) {
+        return Some(DFG.opening().named(Some(name)));
+    }
+    if content.starts_with(b"Generated FTL ") {
+        return Some(FTL_CODE.opening());
+    }
+    if content.starts_with(b"Beginning DFG phase") {
+        return Some(PHASE_NOTE.opening());
+    }
+    let banner = without_b3_tag(content).strip_suffix(b":")?;
+    if banner == b"Initial B3" {
+        return Some(B3_BANNER.opening());
+    }
+    let after = |word: &[u8]| split(banner, word).map(|(_, phase)| phase);
+    let stage = banner
+        .strip_prefix(b"Before ")
+        .or_else(|| after(b" before "))
+        .or_else(|| after(b" after "));
+    let form = match banner {
+        _ if banner.starts_with(b"B3 ") => &B3_BANNER,
+        _ if starts_with_any(banner, &["Graph ", "Before "]) => &DFG_BANNER,
+        _ => return None,
+    };
+    Some(form.opening().staged(stage))
+}
+
+/// The `f#BgXz7e` of a graph's header.
+pub(super) fn graph_name(content: &[u8]) -> Option<&[u8]> {
+    let rest = content
+        .strip_prefix(b"DFG for ")
+        .or(content.strip_prefix(b"Generated DFG JIT code for "))?;
+    let name = split(rest, b":[").map_or(rest.strip_suffix(b":").unwrap_or(rest), |(name, _)| name);
+    name.contains(&b'#').then_some(name)
+}
+
+/// A trimmed line less its position, block and phase numbers: `1  3 65:`.
+pub(super) fn without_prefix(line: &[u8]) -> &[u8] {
+    let numbers = line.iter().take_while(|&&byte| byte == b' ' || byte.is_ascii_digit()).count();
+    match &line[numbers..] {
+        [b':', b' ', rest @ ..] => rest.trim_ascii_start(),
+        [b':'] => &line[line.len()..],
+        _ => line,
+    }
+}
+
+pub(super) fn without_b3_tag(line: &[u8]) -> &[u8] {
+    line.strip_prefix(b"b3 ").map_or(line, <[u8]>::trim_ascii_start)
+}
+
+/// The length of `D@53` or the older `53`, if a node is defined here.
+pub(super) fn node_start(content: &[u8]) -> Option<usize> {
+    let (_, rest) = number(content.strip_prefix(b"D@").unwrap_or(content))?;
+    rest.starts_with(b":<").then_some(content.len() - rest.len())
+}
+
+/// Lines of a graph that has no prefixes, other than its nodes.
+const DFG_LINES: &[&str] = &[
+    "0x",
+    "Block #",
+    "--> ",
+    "<-- ",
+    "Execution count",
+    "Predecessors",
+    "Successors",
+    "Domina",
+    "Iterated Dom",
+    "Backwards dom",
+    "Control equiv",
+    "Loop header",
+    "Containing loop",
+    "Phi Nodes",
+    "States:",
+    "Live:",
+    "Values:",
+    "Vars ",
+    "Var Links",
+    "Intersected Vars",
+    "Availability",
+    "Fixpoint state",
+    "Argument",
+    "GC Values",
+    "Weak:",
+    "Strong:",
+    "Desired watch",
+    "Watchpoint sets",
+    "Inline watch",
+    "Inferred ",
+    "SymbolTables",
+    "FunctionExecutables",
+    "Buffer views",
+    "Object property",
+    "Structures:",
+    "Optimized with",
+    "Code at ",
+    "(End Of Main Path)",
+];
+
+fn read_dfg<'a>(nodes: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    let content = without_prefix(line.text);
+    if node_start(content).is_some() {
+        *nodes = ENOUGH.min(*nodes + 1);
+        return Verdict::Body;
+    }
+    if heading(content).is_some()
+        || content.starts_with(b"Phase ")
+        || *nodes > 0 && content.starts_with(b"Block #0 ")
+    {
+        return Verdict::Ends;
+    }
+    let prefixed = content.len() < line.text.len();
+    Verdict::body_if(prefixed || starts_with_any(content, DFG_LINES) || dfg::is_structure(content))
+}
+
+fn read_b3<'a>(seen: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    let content = without_b3_tag(line.text);
+    if b3::is_value(content) {
+        *seen = 1;
+        return Verdict::Body;
+    }
+    if heading(content).is_some() || *seen > 0 && starts_with_any(content, &["BB#0:", "Opt Level"])
+    {
+        return Verdict::Ends;
+    }
+    const LINES: [&str; 8] = [
+        "BB#",
+        "Predecessors",
+        "Successors",
+        "Has Quirks",
+        "Variables:",
+        "Stack slots:",
+        "stack",
+        "Opt Level",
+    ];
+    Verdict::body_if(
+        content.len() < line.text.len()
+            || starts_with_any(content, &LINES)
+            || b3::variable(content).is_some(),
+    )
+}

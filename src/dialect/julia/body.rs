@@ -1,0 +1,323 @@
+//! A body: its header, its variables and its blocks.
+
+use rustc_hash::FxHashMap;
+
+use super::expression::{self, Expression, type_len};
+use super::gutter::{self, Gutter};
+use super::names::{bare_name, function_of_type, is_name_character};
+use super::signature::Signature;
+use super::{operands, problems, scan};
+use crate::dialect::inlining::InliningStack;
+use crate::dialect::syntax::top_level;
+use crate::model::{
+    Access, Builder, Call, CallKind, Flag, Model, Statement, SymbolId, SymbolKind, TokenKind,
+};
+use crate::source::{Span, Text};
+
+pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
+    let mut body = Body {
+        builder: Builder::new(text),
+        inlining: InliningStack::default(),
+        declaring: None,
+        falls_through: false,
+        first_note: None,
+        optimised: None,
+        generic_calls: Vec::new(),
+        globals: FxHashMap::default(),
+    };
+    for (line, content) in text.lines() {
+        let gutter = gutter::split(content);
+        if gutter.rest.starts_with("@ ") || gutter.rest.is_empty() {
+            body.note(line, content, &gutter);
+        } else if gutter.railed {
+            body.statement(line, &gutter);
+        } else {
+            body.header(content.trim_start());
+        }
+    }
+    body.flag_dispatch();
+    body.builder.finish_function()
+}
+
+struct Body<'t> {
+    builder: Builder<'t>,
+    inlining: InliningStack,
+    /// What the lines under the latest heading declare.
+    declaring: Option<SymbolKind>,
+    falls_through: bool,
+    /// The first of the inlining notes that lead up to the next statement.
+    first_note: Option<u32>,
+    optimised: Option<bool>,
+    /// Statements that dispatch at run time if the body is optimised.
+    generic_calls: Vec<usize>,
+    /// Values that are just a global, as in `%3 = Main.f`.
+    globals: FxHashMap<SymbolId, &'t str>,
+}
+
+impl<'t> Body<'t> {
+    fn note(&mut self, line: u32, content: &'t str, gutter: &Gutter<'t>) {
+        self.builder.paint(content, TokenKind::Faint);
+        self.inlining.read(&mut self.builder, gutter.inlining);
+        if gutter.rest.is_empty() && self.first_note.is_none() && !content.is_empty() {
+            self.builder.extend_part(line..line + 1);
+        } else if !content.is_empty() {
+            self.first_note.get_or_insert(line);
+        }
+    }
+
+    /// Any line outside the blocks.
+    fn header(&mut self, line: &'t str) {
+        if let Some(command) = line.strip_prefix("julia> ") {
+            self.builder.paint(command, TokenKind::Heading);
+            self.optimised = self
+                .optimised
+                .or(command.replace(' ', "").contains("optimize=false").then_some(false));
+        } else if let Some(ty) =
+            ["Body", ") => ", "=> "].iter().find_map(|start| line.strip_prefix(start))
+        {
+            let colons = if ty.starts_with("::") { 2 } else { 0 };
+            self.paint_type(&ty[..colons + type_len(&ty[colons..])], true);
+            self.declaring = None;
+        } else if matches!(line, "Arguments" | "Locals" | "Variables" | "Static Parameters") {
+            self.builder.paint(line, TokenKind::Faint);
+            self.declaring =
+                Some(if line == "Arguments" { SymbolKind::Argument } else { SymbolKind::Slot });
+        } else if let Some(method) = line.strip_prefix("from ").and_then(Signature::parse) {
+            self.method(&method);
+        } else if let (Some(kind), Some((name, _))) = (self.declaring, line.split_once("::")) {
+            self.declare(kind, name, &line[name.len()..]);
+        } else if let Some(signature) =
+            scan::header(line).filter(|_| self.builder.function.blocks.is_empty())
+        {
+            self.builder.paint(signature.head, TokenKind::Heading);
+            if signature.parameters().all(|(name, _)| name.is_empty()) {
+                self.builder.paint(signature.arguments, TokenKind::Type);
+                let types =
+                    signature.parameters().filter_map(|(_, ty)| ty).map(|ty| self.builder.span(ty));
+                self.builder.function.parameter_types = Some(types.collect());
+            } else {
+                self.method(&signature);
+            }
+        }
+    }
+
+    /// The method's own signature names the arguments, and the instance's gives their types.
+    fn method(&mut self, method: &Signature<'t>) {
+        self.builder.paint(method.rest, TokenKind::Faint);
+        let types = self.builder.function.parameter_types.clone().unwrap_or_default();
+        let declares_below =
+            self.builder.text.lines().take(40).any(|(_, line)| line.trim_start() == "Arguments");
+        for (position, (name, _)) in
+            method.parameters().enumerate().filter(|(_, (name, _))| !name.is_empty())
+        {
+            let id = self.builder.symbol(SymbolKind::Argument, name, name);
+            self.builder.refer(
+                name,
+                id,
+                if declares_below { Access::Mentions } else { Access::Defines },
+            );
+            self.builder.symbol_mut(id).ty = types.get(position).copied();
+        }
+    }
+
+    fn declare(&mut self, kind: SymbolKind, name: &'t str, annotation: &'t str) {
+        let id = self.builder.name(name, kind, Access::Defines);
+        self.builder.symbol_mut(id).ty = Some(self.builder.span(&annotation[2..]));
+        self.paint_type(annotation, true);
+    }
+
+    /// Paints `::T` or `T`, and returns whether it is unstable where that matters.
+    fn paint_type(&mut self, annotation: &'t str, matters: bool) -> bool {
+        let start = self.builder.span(annotation).start;
+        let is_red = self.builder.text.turns_red_at(start) && annotation != "::Union{}";
+        let unstable =
+            matters && (is_red || problems::is_unstable(annotation.trim_start_matches("::")));
+        self.builder
+            .paint(annotation, if unstable { TokenKind::UnstableType } else { TokenKind::Type });
+        unstable
+    }
+
+    fn open_block(&mut self, line: u32, gutter: &Gutter<'t>) {
+        let (id, name, title) = match gutter.label {
+            Some((number, title)) => {
+                let spelling = format!("#{number}");
+                let id = self.builder.symbol(SymbolKind::Label, spelling.clone(), &spelling);
+                self.builder.refer(number, id, Access::Defines);
+                (id, number, title)
+            }
+            None => (
+                self.builder.unlisted_symbol(SymbolKind::Label, "(no label)"),
+                "",
+                &gutter.text[..0],
+            ),
+        };
+        if self.falls_through {
+            self.builder.add_successor(id);
+        }
+        self.builder.open_block(id, name, line, title);
+    }
+
+    fn statement(&mut self, line: u32, gutter: &Gutter<'t>) {
+        self.builder.paint(gutter.text, TokenKind::Faint);
+        if gutter.label.is_some() || self.builder.function.blocks.is_empty() {
+            self.open_block(line, gutter);
+        }
+        let expression = expression::parse(gutter.rest);
+        let op = expression.op;
+        self.falls_through = !matches!(op, "goto" | "return" | "unreachable");
+        if self.optimised != Some(false) {
+            self.optimised = problems::shows_optimised(&expression).or(self.optimised);
+        }
+        self.record_tokens(&expression);
+        let mut statement = Statement {
+            span: self.builder.span(gutter.rest),
+            value: expression
+                .value
+                .map(|name| self.builder.name(name, SymbolKind::Value, Access::Defines)),
+            op: self.builder.span(op),
+            origin: self.inlining.top(),
+            ..Statement::default()
+        };
+        if let Some(annotation) = expression.annotation {
+            let unstable =
+                self.paint_type(annotation, statement.value.is_some() || expression.slot.is_some());
+            statement.flags.set(Flag::UnstableType, unstable);
+            // In `return x::T` the type is the slot's.
+            statement.ty = (!matches!(op, "return" | "gotoifnot"))
+                .then(|| self.builder.span(&annotation[2..]));
+        }
+        if op == "pi" {
+            let narrowed = expression
+                .operands
+                .first()
+                .and_then(|list| list.trim().strip_suffix(')')?.split_once(", "));
+            statement.ty = narrowed.map(|(_, ty)| self.builder.span(ty)).or(statement.ty);
+        }
+        if let (Some(value), "other", &[global]) = (statement.value, op, &expression.operands[..])
+            && global.split_once('.').is_some_and(|(module, _)| {
+                module.starts_with(char::is_uppercase) && module.chars().all(is_name_character)
+            })
+        {
+            self.globals.insert(value, global);
+        }
+        statement.flags.set(Flag::DynamicDispatch, op == "invoke" && expression.marks == "dynamic");
+        self.record_call(&expression);
+        let first_line = self.first_note.take().unwrap_or(line);
+        self.builder.add_statement(statement, first_line..line + 1);
+    }
+
+    fn record_tokens(&mut self, expression: &Expression<'t>) {
+        let is_dynamic = expression.marks == "dynamic";
+        self.builder.paint(
+            expression.marks,
+            if is_dynamic { TokenKind::Keyword } else { TokenKind::Faint },
+        );
+        self.builder.paint(expression.keyword, TokenKind::Keyword);
+        self.builder.paint(expression.trailer, TokenKind::Faint);
+        if let Some(slot) = expression.slot {
+            let id = operands::variable(&mut self.builder, slot);
+            self.builder.refer(slot, id, Access::Writes);
+        }
+        let branches = matches!(expression.op, "goto" | "gotoifnot" | "enter");
+        for code in &expression.operands {
+            for label in
+                operands::record(&mut self.builder, code, branches || expression.op == "phi")
+            {
+                if branches {
+                    self.builder.add_successor(label);
+                }
+            }
+        }
+    }
+
+    fn record_call(&mut self, expression: &Expression<'t>) {
+        let Some(callee) = expression.callee else { return };
+        let builtin = problems::is_builtin(expression);
+        let (kind, name) = match self.symbol_named(callee) {
+            None => {
+                self.builder
+                    .paint(callee, if builtin { TokenKind::Keyword } else { TokenKind::Callee });
+                (CallKind::Direct, Some(self.builder.span(bare_name(callee))))
+            }
+            Some(id) => {
+                self.builder.refer(callee, id, Access::Reads);
+                self.callee_in(id)
+            }
+        };
+        if expression.op == "call" && !builtin {
+            self.generic_calls.push(self.builder.function.statements.len());
+        }
+        let argument_types =
+            expression.arguments.iter().map(|argument| self.type_of(argument)).collect();
+        let site = self.builder.span(callee);
+        let kind = if builtin && kind == CallKind::Direct { CallKind::Builtin } else { kind };
+        self.builder.function.calls.push(Call { site, kind, name, argument_types });
+    }
+
+    /// The value or variable that `code` is, if it is one.
+    fn symbol_named(&mut self, code: &'t str) -> Option<SymbolId> {
+        if code.strip_prefix('%').is_some_and(|digits| digits.parse::<u32>().is_ok()) {
+            return Some(self.builder.symbol(SymbolKind::Value, code, code));
+        }
+        let is_plain = code.chars().all(is_name_character)
+            && !code
+                .starts_with(|first: char| first.is_ascii_uppercase() || first.is_ascii_digit());
+        let declared = self
+            .builder
+            .lookup(SymbolKind::Argument, code)
+            .or(self.builder.lookup(SymbolKind::Slot, code));
+        // Global functions print with their module, so a bare name is a variable.
+        let is_word = matches!(code, "isa" | "in" | "!" | "true" | "false" | "nothing");
+        declared
+            .or_else(|| (is_plain && !is_word).then(|| operands::variable(&mut self.builder, code)))
+    }
+
+    /// What a call through this value or variable calls.
+    fn callee_in(&mut self, id: SymbolId) -> (CallKind, Option<Span>) {
+        if let Some(&global) = self.globals.get(&id) {
+            return (CallKind::Direct, Some(self.builder.span(bare_name(global))));
+        }
+        let name = self
+            .builder
+            .symbol_ref(id)
+            .ty
+            .and_then(|ty| function_of_type(self.builder.str(ty)))
+            .map(str::to_owned);
+        (CallKind::Indirect, name.map(|name| self.builder.span(&name)))
+    }
+
+    fn type_of(&mut self, argument: &'t str) -> Option<Span> {
+        if let Some((at, _)) = top_level(argument)
+            .find(|&(at, byte)| byte == b':' && at > 0 && argument[at..].starts_with("::"))
+        {
+            return Some(self.builder.span(&argument[at + 2..]));
+        }
+        if let Some(ty) = problems::literal_type(argument) {
+            return Some(self.builder.span(ty));
+        }
+        let kinds = [SymbolKind::Value, SymbolKind::Argument, SymbolKind::Slot];
+        let ty = self
+            .builder
+            .symbol_ref(kinds.iter().find_map(|&kind| self.builder.lookup(kind, argument))?)
+            .ty?;
+        let constant = self
+            .builder
+            .str(ty)
+            .strip_prefix("Core.Const(")
+            .and_then(|rest| rest.strip_suffix(')'));
+        Some(constant.and_then(problems::literal_type).map_or(ty, |ty| self.builder.span(ty)))
+    }
+
+    /// Where nothing shows whether the body is optimised, an unstable result tells of a dispatch.
+    fn flag_dispatch(&mut self) {
+        let is_typed =
+            self.builder.function.statements.iter().any(|statement| statement.ty.is_some());
+        for &index in &self.generic_calls {
+            let flags = &mut self.builder.function.statements[index].flags;
+            flags.set(
+                Flag::DynamicDispatch,
+                self.optimised.unwrap_or(is_typed && !flags.is_empty()),
+            );
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Julia's typed and lowered IR as versions 1.10 and 1.12 and Cthulhu print it, and its stack traces.
+
+mod body;
+mod expression;
+mod gutter;
+mod names;
+mod operands;
+mod problems;
+mod scan;
+mod signature;
+mod trace;
+
+pub(super) use scan::opens;

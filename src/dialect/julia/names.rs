@@ -1,0 +1,67 @@
+//! Julia's identifiers, and functions' names without their modules.
+
+pub(super) fn is_name_character(character: char) -> bool {
+    let is_symbol = matches!(character, '\u{2190}'..='\u{2201}' | '\u{2208}'..='\u{221D}' | '\u{2223}'..='\u{257F}' | '÷' | '×' | '±' | '¬');
+    character.is_ascii_alphanumeric()
+        || matches!(character, '_' | '!' | '#' | '@')
+        || !character.is_ascii() && !is_symbol
+}
+
+/// `Base.Broadcast.copyto!`, `Main.:(var"#f#1")`, `(Core.sizeof)` and `Dict{K, V}` as `copyto!`,
+/// `#f#1`, `sizeof` and `Dict{K, V}`.
+pub(super) fn bare_name(mut name: &str) -> &str {
+    loop {
+        let module_len = name.find(|character| !is_name_character(character)).unwrap_or(name.len());
+        let inner = match name[module_len..].strip_prefix('.') {
+            Some(member) if module_len > 0 && !member.is_empty() => Some(member),
+            _ => name
+                .strip_prefix(':')
+                .filter(|rest| !rest.is_empty() && *rest != ":")
+                .or_else(|| parenthesised(name)),
+        };
+        match inner {
+            Some(inner) => name = inner,
+            None => {
+                return name
+                    .strip_prefix("var\"")
+                    .and_then(|rest| rest.split('"').next())
+                    .unwrap_or(name);
+            }
+        }
+    }
+}
+
+/// What is inside, if one pair of parentheses holds all of `text`.
+pub(super) fn parenthesised(text: &str) -> Option<&str> {
+    let whole =
+        text.starts_with('(') && crate::dialect::syntax::group_len(text) == Some(text.len());
+    whole.then(|| text.get(1..text.len() - 1)).flatten()
+}
+
+/// The function that a value of this type is: `typeof(f)`, `Core.Const(f)`, `Type{T}` or a callable
+/// struct, which goes by its type's name.
+pub(super) fn function_of_type(ty: &str) -> Option<&str> {
+    let wrapped = |opener: &str, closer: char| ty.strip_prefix(opener)?.strip_suffix(closer);
+    if let Some(function) =
+        wrapped("typeof(", ')').or(wrapped("Core.Const(", ')')).or(wrapped("Type{", '}'))
+    {
+        return Some(bare_name(function));
+    }
+    if let Some(fields) = wrapped("Core.PartialStruct(", ')') {
+        return function_of_type(
+            crate::dialect::syntax::split_top_level(fields, b",")
+                .next()
+                .filter(|ty| !ty.starts_with("Core.P"))?,
+        );
+    }
+    let name = bare_name(ty).split('{').next()?;
+    let says_nothing =
+        ["Any", "Function", "Union"].iter().any(|vague| name.eq_ignore_ascii_case(vague));
+    (!says_nothing).then_some(name)
+}
+
+/// The name in a signature's head, which may be a callable: `f`, `Base.f`, `(::T)`, `(f::T)`.
+pub(super) fn signature_name(head: &str) -> &str {
+    let callable = parenthesised(head).and_then(|inside| inside.split_once("::"));
+    callable.and_then(|(_, ty)| function_of_type(ty)).unwrap_or_else(|| bare_name(head))
+}

@@ -1,0 +1,72 @@
+//! Which statements dispatch at run time, and which have an unstable type.
+
+use super::expression::Expression;
+use super::names::bare_name;
+use crate::dialect::syntax::split_top_level;
+
+/// The names in `Core` and `Core.Intrinsics` that are builtins on 1.10 or 1.12, sorted. Julia 1.10
+/// marks no call, so only the name tells a builtin from a dispatch.
+const BUILTINS: &str = include_str!("../../../assets/julia-builtins.txt");
+
+pub(super) fn is_builtin(expression: &Expression) -> bool {
+    static NAMES: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =
+        std::sync::LazyLock::new(|| BUILTINS.lines().collect());
+    if expression.op != "call" || !expression.marks.is_empty() {
+        return expression.marks.contains("builtin") || expression.marks.contains("intrinsic");
+    }
+    let callee = expression.callee.unwrap_or("");
+    let name = bare_name(callee);
+    // `Base` has generic functions of these names.
+    let shadowed =
+        matches!(name, "getproperty" | "setproperty!" | "sizeof" | "ifelse" | "finalizer");
+    NAMES.contains(name) && (!shadowed || callee.starts_with("Core."))
+}
+
+/// What a statement shows of whether its body is optimised. Before optimisation every call looks
+/// dynamic, so that is when the flag means nothing.
+pub(super) fn shows_optimised(expression: &Expression) -> Option<bool> {
+    let is_constant = expression.annotation.is_some_and(|ty| ty.starts_with("::Core.Const("));
+    let loads_global =
+        expression.operands.first().is_some_and(|code| code.starts_with(char::is_uppercase));
+    let callee = expression.callee.unwrap_or("");
+    if matches!(expression.op, "invoke" | "phi" | "pi" | "phic" | "upsilon" | "unreachable") {
+        Some(true)
+    } else if expression.slot.is_some() || expression.op == "other" && is_constant && loads_global {
+        Some(false)
+    } else {
+        // Lowering calls `Base.not_int` itself; other intrinsics arrive by inlining.
+        let is_arithmetic = callee.ends_with("_int")
+            || callee.ends_with("_float")
+            || callee.starts_with("Base.array")
+            || callee == "Base.getfield";
+        (is_arithmetic && callee != "Base.not_int" && is_builtin(expression)).then_some(true)
+    }
+}
+
+/// `Any`, a box, a wide union, or what `code_warntype` prints in capitals for red.
+pub(super) fn is_unstable(ty: &str) -> bool {
+    let members = ty
+        .get(..6)
+        .filter(|start| start.eq_ignore_ascii_case("Union{"))
+        .and_then(|_| ty[6..].strip_suffix('}'));
+    if let Some(members) = members {
+        return split_top_level(members, b",").count() >= 4;
+    }
+    let in_capitals = ty.chars().filter(|character| character.is_uppercase()).count() > 2
+        && !ty.contains(char::is_lowercase);
+    matches!(ty, "Any" | "Core.Box") || in_capitals
+}
+
+/// The type of a literal argument.
+pub(super) fn literal_type(argument: &str) -> Option<&'static str> {
+    Some(match argument {
+        "true" | "false" => "Bool",
+        "nothing" => "Nothing",
+        _ if argument.starts_with('"') => "String",
+        _ if argument.starts_with('\'') => "Char",
+        _ if argument.starts_with(':') && !argument.starts_with(":(") => "Symbol",
+        _ if argument.parse::<i64>().is_ok() => "Int64",
+        _ if argument.contains('.') && argument.parse::<f64>().is_ok() => "Float64",
+        _ => return None,
+    })
+}

@@ -1,0 +1,178 @@
+//! Where Julia's bodies, prompts and stack traces start and end.
+
+use super::signature::{self, INSTANCE, Signature};
+use super::{body, gutter, trace};
+use crate::dialect::syntax::{find, number, split, starts_with_any};
+use crate::dialect::{Form, Lead, Line, Opening, Reach, Role, Verdict};
+
+// The state of a body.
+/// A signature was seen, which prose and error messages hold too.
+const ANNOUNCED: u32 = 0;
+/// `CodeInfo(` or `Body::` was seen.
+const OPENED: u32 = 1;
+/// The outermost frame of the source gutter was seen.
+const LOCATED: u32 = 2;
+const IN_BLOCKS: u32 = 3;
+
+static BODY: Form = Form {
+    dialect: "julia",
+    role: Role::Function,
+    noun: "body",
+    patience: 8,
+    read,
+    keeps: |state| state > ANNOUNCED,
+    parse: body::parse,
+    caption: signature::caption,
+    fit: Some(signature::fit),
+    ..Form::PLAIN
+};
+
+static PROMPT: Form =
+    Form { dialect: "julia", role: Role::Lead(Lead::Banner(Reach::UntilText)), ..Form::PLAIN };
+
+/// `1-element Vector{Any}:`
+static VECTOR: Form = Form { dialect: "julia", role: Role::Lead(Lead::Comment), ..Form::PLAIN };
+
+pub(in crate::dialect) fn opens(line: &[u8]) -> Option<Opening<'_>> {
+    if let Some(name) = header_name(line) {
+        return Some(BODY.opening().named(Some(name)));
+    }
+    if line.ends_with(b"CodeInfo(") || line.starts_with(b"Body::") {
+        return Some(BODY.opening().with_state(OPENED));
+    }
+    if line == b"Variables" {
+        return Some(BODY.opening());
+    }
+    if let Some(command) = line.strip_prefix(b"julia> ") {
+        return inspected_name(command).map(|name| PROMPT.opening().named(Some(name)));
+    }
+    if number(line).is_some_and(|(_, rest)| rest.starts_with(b"-element Vector{")) {
+        return Some(VECTOR.opening());
+    }
+    if starts_body(line) {
+        return Some(BODY.opening().with_state(IN_BLOCKS));
+    }
+    trace::opens(line)
+}
+
+/// Cthulhu's `∘ ─ %0 = invoke f(::Int64)::Int64`.
+pub(super) const CTHULHU_CALL: &str = "∘ ─ %0 = invoke ";
+
+/// The signature in a line that announces a body.
+pub(super) fn header(line: &str) -> Option<Signature<'_>> {
+    if let Some(at) = find(line.as_bytes(), INSTANCE.as_bytes()) {
+        return Signature::parse(&line[at + INSTANCE.len()..]);
+    }
+    if let Some(call) = line.strip_prefix(CTHULHU_CALL) {
+        return Signature::parse(call);
+    }
+    // Cthulhu's `f(x) where T @ Module file:line`
+    let signature = Signature::parse(line)?;
+    let located = signature.rest.contains(" @ ")
+        || signature.rest.contains(" in ") && signature.rest.contains(" at ");
+    (located && (!signature.head.contains(' ') || signature.head.ends_with(['}', ')'])))
+        .then_some(signature)
+}
+
+fn header_name(line: &[u8]) -> Option<&[u8]> {
+    let may_be = line.starts_with(INSTANCE.as_bytes())
+        || line.starts_with(CTHULHU_CALL.as_bytes())
+        || line.ends_with(b")") && find(line, INSTANCE.as_bytes()).is_some()
+        || line.last()?.is_ascii_digit()
+            && (find(line, b".jl:").is_some()
+                || find(line, b"REPL[").is_some()
+                || find(line, b" none:").is_some());
+    if !may_be || matches!(line[0], b'#' | b'[' | b'@') {
+        return None;
+    }
+    Some(header(str::from_utf8(line).ok()?)?.name().as_bytes())
+}
+
+/// The `f` of `@code_typed optimize=false f(1)` or `code_typed(f, (Int,))`.
+fn inspected_name(command: &[u8]) -> Option<&[u8]> {
+    let command = str::from_utf8(command).ok()?;
+    let tool = &command[command.find("code_").or(command.find("descend"))?..];
+    let after_tool = tool
+        .trim_start_matches(|character: char| character.is_ascii_alphabetic() || character == '_');
+    let name = match after_tool.strip_prefix('(') {
+        Some(arguments) => crate::dialect::syntax::split_top_level(arguments, b",;").next()?,
+        None => Signature::parse(after_tool.trim_start())?.head.rsplit(' ').next()?,
+    };
+    let name = super::names::bare_name(name);
+    (!name.is_empty() && !name.ends_with('.') && !name.contains(['(', ' ']))
+        .then_some(name.as_bytes())
+}
+
+/// Whether a line with no header above it is plainly IR. Tables and logs draw rails too.
+fn starts_body(line: &[u8]) -> bool {
+    if !starts_with_rail(line) {
+        return false;
+    }
+    let gutter = gutter::split(str::from_utf8(line).unwrap_or(""));
+    let defines = gutter.rest.strip_prefix('%').and_then(|rest| number(rest.as_bytes())).is_some();
+    gutter.railed
+        && (defines
+            || gutter.label.is_some()
+                && gutter
+                    .rest
+                    .starts_with(|first: char| first.is_alphabetic() || matches!(first, '(' | '$')))
+}
+
+/// Whether box drawing follows any numbers that start the line.
+fn starts_with_rail(line: &[u8]) -> bool {
+    let numbers = line.iter().take_while(|&&byte| byte == b' ' || byte.is_ascii_digit()).count();
+    line[numbers..].starts_with(&"│".as_bytes()[..2])
+}
+
+fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    let text = line.text;
+    if starts_with_rail(text) || text.starts_with(b"@ ") {
+        return read_gutter(state, text);
+    }
+    if text[0] == b')'
+        || text.starts_with(b"=> ")
+        || number(text).is_some_and(|(_, rest)| rest.trim_ascii_start().starts_with(b"=> "))
+    {
+        return if *state > ANNOUNCED { Verdict::Last } else { Verdict::Ends };
+    }
+    if *state > ANNOUNCED {
+        return Verdict::Unknown;
+    }
+    if text == b"CodeInfo(" || text.starts_with(b"Body::") {
+        *state = OPENED;
+        return Verdict::Body;
+    }
+    let is_section = matches!(text, b"Arguments" | b"Locals" | b"Variables" | b"Static Parameters");
+    let is_entry = split(text, b"::")
+        .or(split(text, b" = "))
+        .is_some_and(|(name, _)| !name.contains(&b' ') && !name.contains(&b'('));
+    match is_section || is_entry || starts_with_any(text, &["from ", CTHULHU_CALL]) {
+        true => Verdict::Body,
+        false => Verdict::Ends,
+    }
+}
+
+fn read_gutter<'a>(state: &mut u32, text: &'a [u8]) -> Verdict<'a> {
+    let earlier = *state;
+    if earlier == IN_BLOCKS {
+        let restarts = text[0].is_ascii_digit()
+            && gutter::split(str::from_utf8(text).unwrap_or(""))
+                .label
+                .is_some_and(|(number, _)| number == "1");
+        return if restarts { Verdict::Ends } else { Verdict::Body };
+    }
+    if text[0].is_ascii_digit() {
+        *state = IN_BLOCKS;
+        return Verdict::Body;
+    }
+    let Some((_, within)) = split(text, b" within `") else {
+        return Verdict::body_if(earlier > ANNOUNCED || text[0] != b'@');
+    };
+    *state = LOCATED;
+    match split(within, b"`") {
+        Some((name, _)) if earlier < LOCATED && text[0] == b'@' && name != b"unknown scope" => {
+            Verdict::Names(name)
+        }
+        _ => Verdict::Body,
+    }
+}

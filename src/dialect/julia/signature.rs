@@ -1,0 +1,111 @@
+//! Signatures, and which of them a call's argument types fit.
+
+use super::names::{is_name_character, signature_name};
+use crate::dialect::Fit;
+use crate::dialect::syntax::{group_len, split_top_level, top_level};
+use crate::source::Text;
+
+pub(super) const INSTANCE: &str = "MethodInstance for ";
+
+/// `head(arguments) rest`
+pub(super) struct Signature<'t> {
+    pub(super) head: &'t str,
+    pub(super) arguments: &'t str,
+    pub(super) rest: &'t str,
+}
+
+impl<'t> Signature<'t> {
+    pub(super) fn parse(text: &'t str) -> Option<Self> {
+        let bytes = text.as_bytes();
+        let (open, _) = top_level(text).find(|&(at, byte)| {
+            byte == b'(' && at > 0 && !text[..at].ends_with(".:") && bytes[at - 1] != b'.'
+        })?;
+        let close = group_len(&text[open..]).map_or(text.len(), |len| open + len - 1);
+        let rest = text.get(close + 1..).unwrap_or(&text[text.len()..]);
+        Some(Self { head: &text[..open], arguments: &text[open + 1..close], rest })
+    }
+
+    pub(super) fn name(&self) -> &'t str {
+        signature_name(self.head)
+    }
+
+    /// Each positional parameter's name, which may be empty, and its type.
+    pub(super) fn parameters(&self) -> impl Iterator<Item = (&'t str, Option<&'t str>)> + use<'t> {
+        let positional = top_level(self.arguments).find(|&(_, byte)| byte == b';');
+        let positional = positional.map_or(self.arguments, |(at, _)| &self.arguments[..at]);
+        split_top_level(positional, b",").map(|parameter| match parameter.split_once("::") {
+            Some((name, ty)) => (name, Some(ty)),
+            None => (parameter.trim_end_matches("..."), None),
+        })
+    }
+}
+
+/// `blend(Int64, Float64)`, since one function has many bodies.
+pub(super) fn caption(name: Option<&str>, head: &Text) -> Option<String> {
+    let (_, instance) = head.line(0).split_once(INSTANCE)?;
+    let types: Vec<&str> =
+        Signature::parse(instance)?.parameters().filter_map(|(_, ty)| ty).collect();
+    Some(format!("{}({})", name?, types.join(", ")))
+}
+
+pub(super) fn fit(arguments: &[Option<&str>], parameters: &[&str]) -> Fit {
+    let repeated =
+        parameters.last().and_then(|last| last.strip_prefix("Vararg{")?.strip_suffix('}'));
+    let repeated = repeated.and_then(|inside| split_top_level(inside, b",").next());
+    let fixed = &parameters[..parameters.len() - usize::from(repeated.is_some())];
+    if arguments.len() < fixed.len() || repeated.is_none() && arguments.len() > fixed.len() {
+        return Fit::No;
+    }
+    let expected = fixed.iter().copied().chain(repeated.into_iter().cycle());
+    arguments
+        .iter()
+        .zip(expected)
+        .map(|(&argument, parameter)| fit_one(argument, parameter))
+        .min()
+        .unwrap_or(Fit::Exact)
+}
+
+fn fit_one(argument: Option<&str>, parameter: &str) -> Fit {
+    let Some(argument) = argument.map(comparable) else { return Fit::Perhaps };
+    let argument =
+        argument.strip_prefix("vararg{").and_then(|ty| ty.strip_suffix('}')).unwrap_or(&argument);
+    let parameter = comparable(parameter);
+    let is_member = argument
+        .strip_prefix("union{")
+        .and_then(|members| members.strip_suffix('}'))
+        .is_some_and(|members| split_top_level(members, b",").any(|member| member == parameter));
+    if argument == parameter {
+        Fit::Exact
+    } else if is_member || is_open(argument) || is_open(&parameter) {
+        Fit::Perhaps
+    } else {
+        Fit::No
+    }
+}
+
+/// Whether values of other types can have this one. Only the dump's own spelling is at hand, so
+/// a user's abstract type is taken for a concrete one.
+fn is_open(ty: &str) -> bool {
+    matches!(
+        ty,
+        "any" | "function" | "type" | "real" | "number" | "integer" | "tuple" | "namedtuple"
+    ) || ["abstract", "const(", "partialstruct("].iter().any(|start| ty.starts_with(start))
+        || ty.contains("where")
+}
+
+/// A type without modules, blanks or case, since printers differ in all three.
+fn comparable(ty: &str) -> String {
+    let mut plain = String::with_capacity(ty.len());
+    let mut word_start = 0;
+    for character in ty.chars().filter(|&character| character != ' ') {
+        if character == '.' && plain[word_start..].starts_with(char::is_alphabetic) {
+            plain.truncate(word_start);
+            continue;
+        }
+        plain.extend(character.to_lowercase());
+        if !is_name_character(character) {
+            word_start = plain.len();
+        }
+    }
+    plain
+}

@@ -1,0 +1,89 @@
+//! Module-level lines: globals, declarations, named types, attribute groups and metadata.
+
+use super::lexer::{Kind, Lexeme, is, lex};
+use super::references;
+use crate::dialect::form::Definitions;
+use crate::model::{Access, Builder, Model, Owner, SourceLine, SymbolKind, TokenKind};
+use crate::source::Text;
+
+pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
+    let mut builder = Builder::new(text);
+    for (_, line) in text.lines() {
+        declaration(&mut builder, line.trim_start());
+    }
+    builder.finish_plain()
+}
+
+fn declaration<'t>(builder: &mut Builder<'t>, line: &'t str) {
+    if line.starts_with("*** IR") || line.starts_with("; *** IR") {
+        return builder.paint(line, TokenKind::Heading);
+    }
+    let lexemes = lex(line);
+    let Some(first) = lexemes.first() else { return };
+    let defined = match first.text {
+        "declare" => lexemes.iter().position(|lexeme| lexeme.kind == Kind::Global),
+        "attributes" => (lexemes.len() > 1).then_some(1),
+        _ => is(&lexemes, 1, "=").then_some(0),
+    };
+    if first.kind == Kind::Word {
+        builder.paint(first.text, TokenKind::Keyword);
+    }
+    let Some((at, kind)) = defined.and_then(|at| Some((at, symbol_kind(&lexemes[at])?))) else {
+        references::record(builder, &lexemes, None, Access::Mentions);
+        return;
+    };
+    let name = lexemes[at].text;
+    // Named types are keyed without their sigil, like the other `%` names.
+    let id = builder.symbol(kind, name.strip_prefix('%').unwrap_or(name), name);
+    builder.refer(name, id, Access::Defines);
+    references::record(builder, &lexemes[..at], None, Access::Mentions);
+    // A declaration's parameter names refer to nothing.
+    let rest: Vec<Lexeme> = (at + 1..lexemes.len())
+        .filter(|&at| !(first.text == "declare" && is_parameter_name(&lexemes, at)))
+        .map(|at| lexemes[at])
+        .collect();
+    references::record(builder, &rest, None, Access::Mentions);
+    if rest.iter().any(|lexeme| lexeme.text == "alias")
+        && let Some(aliasee) = rest.iter().find(|lexeme| lexeme.kind == Kind::Global)
+        && let Some(aliasee) = builder.lookup(SymbolKind::Global, aliasee.text)
+    {
+        builder.symbol_mut(id).owner = Owner::Alias(aliasee);
+    }
+}
+
+fn is_parameter_name(lexemes: &[Lexeme], at: usize) -> bool {
+    lexemes[at].kind == Kind::Local
+        && !matches!(lexemes[at - 1].text, "(" | "," | "{" | "x")
+        && (is(lexemes, at + 1, ",") || is(lexemes, at + 1, ")"))
+}
+
+fn symbol_kind(lexeme: &Lexeme) -> Option<SymbolKind> {
+    match lexeme.kind {
+        Kind::Global => Some(SymbolKind::Global),
+        Kind::Local => Some(SymbolKind::Type),
+        Kind::Metadata => Some(SymbolKind::Metadata),
+        Kind::Attributes => Some(SymbolKind::Attributes),
+        _ => None,
+    }
+}
+
+/// The file and line of a `DILocation`. The file is that of the nearest scope that names one.
+pub(super) fn locate(node: &str, definitions: &mut Definitions) -> Option<SourceLine> {
+    const DEEPEST_SCOPE: usize = 64;
+    let mut definition = definitions(node)?;
+    let line = field(&definition, "line")?.parse().ok().filter(|&line| line > 0)?;
+    for _ in 0..DEEPEST_SCOPE {
+        if let Some(name) = field(&definition, "filename") {
+            return Some(SourceLine { file: name.trim_matches('"').to_owned(), line });
+        }
+        let outer = field(&definition, "file").or_else(|| field(&definition, "scope"))?;
+        definition = definitions(outer)?;
+    }
+    None
+}
+
+fn field<'t>(definition: &'t str, name: &str) -> Option<&'t str> {
+    let lexemes = lex(definition);
+    let found = lexemes.windows(3).find(|three| three[0].text == name && three[1].text == ":")?;
+    Some(found[2].text)
+}

@@ -1,0 +1,227 @@
+//! Enzyme's type and activity analyses: records that follow a function, and listings that replace it.
+
+use rustc_hash::FxHashMap;
+
+use super::body::{Body, instruction_lines, is_instruction};
+use super::lexer::{Kind, lex};
+use super::opcode::{continues_instruction, name_len, starts_instruction};
+use super::scan::LLVM;
+use crate::dialect::syntax::{find, split, starts_with_any};
+use crate::dialect::{Form, Line, Opening, Role, Verdict};
+use crate::model::{Builder, Flag, Model, Owner, Statement, SymbolKind, TokenKind};
+use crate::source::Text;
+
+const ANNEX: Form =
+    Form { noun: "type records", patience: 4, read: read_records, parse: parse_records, ..LLVM };
+
+static RECORDS: Form = Form { role: Role::Annex { resumes: false }, ..ANNEX };
+
+/// A record about a function quotes its body, and the records go on after it.
+static MORE_RECORDS: Form = Form { role: Role::Annex { resumes: true }, ..ANNEX };
+
+/// The state is 1 once an instruction was seen.
+static LISTING: Form = Form {
+    role: Role::Function,
+    noun: "analysis",
+    patience: 1,
+    read: read_listing,
+    keeps: |seen| seen > 0,
+    parse: parse_listing,
+    ..LLVM
+};
+
+pub(super) fn opens(line: &[u8]) -> Option<Opening<'_>> {
+    if line == b"<analysis>" || line.starts_with(b"val: ") && !is_error_quote(line) {
+        Some(RECORDS.opening())
+    } else if starts_with_any(line, &["- {[", "- {}", ": {[", ": {}"]) {
+        Some(MORE_RECORDS.opening())
+    } else if let Some(name) = listing_header(line) {
+        Some(LISTING.opening().named(Some(name)))
+    } else {
+        ends_in_activity(line)
+            .then(|| LISTING.opening().with_state(starts_instruction(line).into()))
+    }
+}
+
+fn is_error_quote(line: &[u8]) -> bool {
+    find(line, b" origin=").is_some()
+}
+
+/// The name in `f - {return} |{argument}:{values}`.
+fn listing_header(line: &[u8]) -> Option<&[u8]> {
+    if !line.ends_with(b"}") && !line.ends_with(b"|") {
+        return None;
+    }
+    let (name, trees) = split(line, b" - {")?;
+    (!name.contains(&b' ') && find(trees, b"} |").is_some()).then_some(name)
+}
+
+fn ends_in_activity(line: &[u8]) -> bool {
+    matches!(line, [.., b' ', b'i', b'c', b'v' | b'i', b':', b'0' | b'1'])
+}
+
+fn read_records<'a>(_: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    let text = line.text;
+    if text == b"</analysis>" {
+        return Verdict::Last;
+    }
+    if super::scan::define_at(text).is_some()
+        || is_error_quote(text)
+        || listing_header(text).is_some()
+    {
+        return Verdict::Ends;
+    }
+    let complete = text.ends_with(b"}")
+        && (find(text, b"- {").is_some() || find(text, b"}, intvals: {").is_some());
+    let begun = line.adjacent
+        && (starts_instruction(text)
+            || continues_instruction(text)
+            || starts_with_any(text, &[";", "declare ", "@"]));
+    Verdict::body_if(complete || begun || text.starts_with(b"val: "))
+}
+
+fn read_listing<'a>(seen: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    let text = line.text;
+    let is_instruction = starts_instruction(text) || continues_instruction(text);
+    let is_record = ends_in_activity(text) || text.ends_with(b"}") && find(text, b": {").is_some();
+    if listing_header(text).is_some() || is_record && !is_instruction && *seen > 0 {
+        return Verdict::Ends;
+    }
+    *seen |= u32::from(is_instruction);
+    // A label is one bare word, and counts only if an instruction follows it.
+    Verdict::body_if(is_instruction || is_record)
+}
+
+/// What an analysis said, and of what.
+struct Record<'t> {
+    subject: &'t str,
+    type_tree: Option<&'t str>,
+    activity: Option<&'t str>,
+}
+
+/// Reads from the end, as `{}` is also a type and attributes put trees inside instructions.
+fn record(text: &str) -> Option<Record<'_>> {
+    let text = text.trim_start();
+    let text = text.strip_prefix("val:").unwrap_or(text).trim_start();
+    if ends_in_activity(text.as_bytes()) {
+        let at = text.rfind(": icv:")?;
+        return Some(Record {
+            subject: &text[..at],
+            type_tree: None,
+            activity: Some(&text[at + 2..]),
+        });
+    }
+    let text = text.rsplit_once(", intvals: {").map_or(text, |(before, _)| before);
+    let (before, tree) = text.split_at(text.rfind('{')?);
+    let subject = before.strip_suffix(": ").or(before.strip_suffix("- "))?.trim_end();
+    tree.ends_with('}').then_some(Record { subject, type_tree: Some(tree), activity: None })
+}
+
+fn records(text: &Text) -> impl Iterator<Item = Record<'_>> {
+    let mut next = 0;
+    let stretches = std::iter::from_fn(move || {
+        let lines = (next < text.line_count()).then(|| instruction_lines(text, next))?;
+        next = lines.end;
+        Some(text.joined(lines))
+    });
+    stretches.filter_map(record)
+}
+
+fn annotate(builder: &mut Builder, statement: &mut Statement, record: &Record) {
+    statement.type_tree = record.type_tree.map(|tree| builder.span(tree));
+    statement.activity = record.activity.map(|activity| builder.span(activity));
+    statement
+        .flags
+        .set(Flag::UnknownType, statement.value.is_some() && record.type_tree == Some("{}"));
+}
+
+fn parse_records(text: &Text, _: &[Text]) -> Model {
+    let mut builder = Builder::new(text);
+    for tree in records(text).filter_map(|record| record.type_tree) {
+        builder.paint(tree, if tree == "{}" { TokenKind::Faint } else { TokenKind::Type });
+    }
+    builder.finish_plain()
+}
+
+fn parse_listing(text: &Text, _: &[Text]) -> Model {
+    let mut body = Body::new(text);
+    let mut line = 0;
+    while line < text.line_count() {
+        let content = text.line(line).trim_start();
+        let lines = instruction_lines(text, line);
+        let found = record(text.joined(lines.clone()));
+        if listing_header(content.as_bytes()).is_some() {
+            body.builder.paint(content.split(' ').next().unwrap_or(content), TokenKind::Heading);
+        } else if let Some(found) = found {
+            body.builder.paint(found.type_tree.or(found.activity).unwrap_or(""), TokenKind::Faint);
+            if is_instruction(found.subject) {
+                let mut statement = body.instruction(found.subject, line);
+                annotate(&mut body.builder, &mut statement, &found);
+                body.builder.add_statement(statement, lines.clone());
+            } else if let Some(argument) = body.parameter(found.subject, &lex(found.subject)) {
+                body.builder.symbol_mut(argument).type_tree =
+                    found.type_tree.map(|tree| body.builder.span(tree));
+            }
+        } else if !content.is_empty() && name_len(content.as_bytes()) == content.len() {
+            body.open_block(content, line, content);
+        } else if content.is_empty()
+            && line + 1 < text.line_count()
+            && is_instruction(text.line(line + 1).trim_start())
+        {
+            body.open_unnamed_block(line);
+        }
+        line = lines.end;
+    }
+    body.builder.finish_function()
+}
+
+/// Gives statements and arguments their trees. Metadata numbers differ between a function and its
+/// records, so a void instruction is found by the rest of its text, where that is unique.
+pub(super) fn join_records(builder: &mut Builder, annexes: &[Text]) {
+    if annexes.is_empty() {
+        return;
+    }
+    let mut statements = std::mem::take(&mut builder.function.statements);
+    let mut void_by_text: FxHashMap<String, Option<usize>> = FxHashMap::default();
+    for (index, statement) in
+        statements.iter().enumerate().filter(|(_, statement)| statement.value.is_none())
+    {
+        let text = without_numbering(builder.str(statement.span));
+        void_by_text.entry(text).and_modify(|found| *found = None).or_insert(Some(index));
+    }
+    for record in annexes.iter().flat_map(records) {
+        let lexemes = lex(record.subject);
+        let index = match &lexemes[..] {
+            [name, equals, ..] if name.kind == Kind::Local && equals.text == "=" => {
+                match builder
+                    .lookup(SymbolKind::Value, &name.text[1..])
+                    .map(|id| builder.symbol_ref(id).owner)
+                {
+                    Some(Owner::Statement(index)) => Some(index as usize),
+                    _ => None,
+                }
+            }
+            _ if is_instruction(record.subject) => {
+                void_by_text.get(&without_numbering(record.subject)).copied().flatten()
+            }
+            [.., name] if name.kind == Kind::Local => {
+                if let Some(argument) = builder.lookup(SymbolKind::Argument, &name.text[1..]) {
+                    builder.symbol_mut(argument).type_tree =
+                        record.type_tree.map(|tree| builder.span(tree));
+                }
+                None
+            }
+            _ => None,
+        };
+        if let Some(index) = index {
+            annotate(builder, &mut statements[index], &record);
+        }
+    }
+    builder.function.statements = statements;
+}
+
+fn without_numbering(instruction: &str) -> String {
+    let lexemes = lex(instruction).into_iter();
+    let kept = lexemes.filter(|lexeme| !matches!(lexeme.kind, Kind::Metadata | Kind::Attributes));
+    kept.map(|lexeme| lexeme.text).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,19 @@
+//! LLVM IR from version 14 on, pass logs, and Enzyme's analyses of it.
+
+mod body;
+mod declarations;
+mod enzyme;
+mod instruction;
+mod lexer;
+mod opcode;
+mod references;
+mod scan;
+mod types;
+
+pub(super) use scan::opens;
+
+/// `@"a b"` and `%x` as `a b` and `x`.
+fn bare_name(spelling: &str) -> &str {
+    let name = spelling.strip_prefix(['@', '%']).unwrap_or(spelling);
+    name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).unwrap_or(name)
+}

@@ -1,0 +1,209 @@
+//! Where LLVM's functions, banners and module-level lines start and end.
+
+use super::opcode::{assigned, continues_instruction, label_len, name_len, starts_instruction};
+use super::{bare_name, body, declarations, enzyme};
+use crate::dialect::syntax::{find, split, starts_with_any};
+use crate::dialect::{Form, Lead, Line, Opening, Reach, Role, TEXT, Verdict};
+use crate::model::SymbolKind;
+
+pub(super) const LLVM: Form =
+    Form { dialect: "llvm", unit_name: bare_name, locate: declarations::locate, ..Form::PLAIN };
+
+const BODY: Form = Form { role: Role::Function, noun: "function", parse: body::parse, ..LLVM };
+
+static FUNCTION: Form = Form { patience: 30, read: read_function, ..BODY };
+
+/// A loop pass prints its loop alone.
+static LOOP: Form = Form {
+    noun: "loop",
+    partial: true,
+    patience: 2,
+    read: read_fragment,
+    caption: |name, _| Some(format!("loop in {}", crate::model::readable(name?))),
+    ..BODY
+};
+
+/// Instructions with no `define`. The state counts them: one or two are a quotation in prose.
+static FRAGMENT: Form = Form {
+    noun: "fragment",
+    patience: 1,
+    read: read_fragment,
+    keeps: |seen| seen >= ENOUGH,
+    ..BODY
+};
+const ENOUGH: u32 = 3;
+
+static BANNER: Form = Form { role: Role::Lead(Lead::Banner(Reach::Scope)), ..LLVM };
+static MODULE: Form = Form { role: Role::Lead(Lead::Module), ..LLVM };
+static COMMENT: Form = Form {
+    role: Role::Lead(Lead::Comment),
+    read: |_, line| Verdict::body_if(line.text[0] == b';' && !is_landmark(line.text)),
+    ..LLVM
+};
+
+const DECLARATIONS: Form = Form { patience: 1, parse: declarations::parse, ..LLVM };
+
+static GLOBALS: Form = Form {
+    role: Role::Declarations(&[SymbolKind::Global, SymbolKind::Type]),
+    noun: "declarations",
+    read: |_, line| Verdict::body_if(is_global(line.text)),
+    ..DECLARATIONS
+};
+
+static ATTRIBUTES: Form = Form {
+    role: Role::Declarations(&[SymbolKind::Attributes]),
+    noun: "attributes",
+    read: |_, line| Verdict::body_if(line.text.starts_with(b"attributes #")),
+    ..DECLARATIONS
+};
+
+static METADATA: Form = Form {
+    role: Role::Declarations(&[SymbolKind::Metadata]),
+    noun: "metadata",
+    read: |_, line| Verdict::body_if(line.text[0] == b'!'),
+    ..DECLARATIONS
+};
+
+pub(in crate::dialect) fn opens(line: &[u8]) -> Option<Opening<'_>> {
+    if let Some(banner) = banner_text(line) {
+        return Some(banner_opening(banner));
+    }
+    let form = match line[0] {
+        b';' if line.starts_with(b"; ModuleID") => &MODULE,
+        b';' if starts_loop(line) => &LOOP,
+        b';' => &COMMENT,
+        b'!' if assigned(line)
+            .is_some_and(|node| starts_with_any(node, &["!", "distinct !", "<"])) =>
+        {
+            &METADATA
+        }
+        b'a' if line.starts_with(b"attributes #") => &ATTRIBUTES,
+        _ if is_global(line) => &GLOBALS,
+        _ => {
+            return function_opening(line)
+                .or_else(|| enzyme::opens(line))
+                .or_else(|| fragment_opening(line));
+        }
+    };
+    Some(form.opening())
+}
+
+/// Where `define` stands in a function's first line. Prose may be glued before it.
+pub(super) fn define_at(line: &[u8]) -> Option<usize> {
+    let at = if line.ends_with(b"{") { find(line, b"define ")? } else { 0 };
+    (line[at..].starts_with(b"define ") && defined_name(&line[at..]).is_some()).then_some(at)
+}
+
+fn defined_name(header: &[u8]) -> Option<&[u8]> {
+    // A return attribute's string can hold an `@`.
+    memchr::memchr_iter(b'@', header).find_map(|at| {
+        let (name, rest) = header[at + 1..].split_at(name_len(&header[at + 1..]));
+        let unquoted = name.strip_prefix(b"\"").and_then(|name| name.strip_suffix(b"\""));
+        (!name.is_empty() && rest.trim_ascii_start().starts_with(b"("))
+            .then_some(unquoted.unwrap_or(name))
+    })
+}
+
+fn function_opening(line: &[u8]) -> Option<Opening<'_>> {
+    let header = &line[define_at(line)?..];
+    Some(FUNCTION.opening().named(defined_name(header)))
+}
+
+fn fragment_opening(line: &[u8]) -> Option<Opening<'_>> {
+    if starts_instruction(line) {
+        return Some(FRAGMENT.opening().with_state(1));
+    }
+    // `Note:` is a label too, so one that stands alone must look like a compiler's.
+    let len = label_len(line)?;
+    let plausible = line.len() > len + 1
+        || matches!(&line[..len], b"entry" | b"top" | b"start")
+        || !line[0].is_ascii_uppercase()
+            && line[..len].iter().any(|byte| !byte.is_ascii_alphabetic());
+    plausible.then(|| FRAGMENT.opening().with_state(1))
+}
+
+fn read_function<'a>(_: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    let text = line.text;
+    match text[0] {
+        b'%' | b'#' | b'a'..=b'c' | b'e'..=b'u'
+            if line.indented && !text.starts_with(b"attributes #") =>
+        {
+            Verdict::Body
+        }
+        b'}' => Verdict::Last,
+        b';' | b'*' if is_landmark(text) || text.starts_with(b"; Function Attrs") => Verdict::Ends,
+        b';' => Verdict::Body,
+        b'%' => Verdict::body_if(!is_global(text)),
+        _ => Verdict::body_if(is_body_line(text)),
+    }
+}
+
+fn read_fragment<'a>(seen: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    let text = line.text;
+    match text[0] {
+        b'}' => Verdict::Last,
+        b';' if matches!(text, b"; Loop:" | b"; Exit blocks") => Verdict::Body,
+        b';' | b'*' if is_landmark(text) || text.starts_with(b"; Function Attrs") => Verdict::Ends,
+        b';' => Verdict::Body,
+        _ if starts_instruction(text) => {
+            *seen = ENOUGH.min(*seen + 1);
+            Verdict::Body
+        }
+        _ => Verdict::body_if(
+            is_body_line(text)
+                && (*seen >= ENOUGH
+                    || *seen == 0
+                    || line.adjacent
+                    || text.ends_with(b":") == text[0].is_ascii_lowercase()),
+        ),
+    }
+}
+
+fn is_body_line(line: &[u8]) -> bool {
+    label_len(line).is_some()
+        || starts_instruction(line)
+        || continues_instruction(line)
+        || line.starts_with(b"#dbg_")
+}
+
+fn is_global(line: &[u8]) -> bool {
+    match line[0] {
+        b'@' => assigned(line).is_some_and(|rest| rest.first().is_some_and(u8::is_ascii_lowercase)),
+        b'%' => assigned(line).is_some_and(|rest| rest.starts_with(b"type ")),
+        b'$' => assigned(line).is_some_and(|rest| rest.starts_with(b"comdat")),
+        b'd' => line.starts_with(b"declare ") && defined_name(line).is_some(),
+        b's' | b't' | b'm' => starts_with_any(
+            line,
+            &["source_filename =", "target triple =", "target datalayout =", "module asm \""],
+        ),
+        _ => false,
+    }
+}
+
+/// A comment that starts something.
+fn is_landmark(line: &[u8]) -> bool {
+    banner_text(line).is_some() || line.starts_with(b"; ModuleID") || starts_loop(line)
+}
+
+fn starts_loop(line: &[u8]) -> bool {
+    matches!(line, b"; Preheader:" | b"; Loop:")
+}
+
+fn banner_text(line: &[u8]) -> Option<&[u8]> {
+    line.strip_prefix(b"; ").unwrap_or(line).strip_prefix(b"*** IR ")
+}
+
+fn banner_opening(banner: &[u8]) -> Opening<'_> {
+    let banner = split(banner, b" ***").map_or(banner, |(inside, _)| inside);
+    let bodiless = !banner.starts_with(b"Dump ")
+        || banner.ends_with(b"because no change")
+        || banner.ends_with(b"filtered out");
+    if bodiless {
+        return TEXT.opening();
+    }
+    let pass = banner.strip_prefix(b"Dump After ").or(banner.strip_prefix(b"Dump Before "));
+    let Some(pass) = pass else { return BANNER.opening() };
+    let (pass, subject) = split(pass, b" on ").unwrap_or((pass, b""));
+    let function = split(subject, b" in function ").map(|(_, name)| name);
+    BANNER.opening().staged(Some(pass)).named(function)
+}

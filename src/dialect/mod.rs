@@ -1,0 +1,26 @@
+//! One folder a format. Each says where its regions start and end, and parses one region.
+//!
+//! Recognition runs on every line of a file, so it reads raw bytes and looks at few of them.
+//! Parsing runs on what someone looks at, and cannot fail: what it does not understand stays text.
+
+mod form;
+mod gdb;
+mod inlining;
+mod jsc;
+mod julia;
+mod llvm;
+mod prose;
+mod syntax;
+
+pub(crate) use form::{Fit, Form, Lead, Line, Opening, Reach, Role, Verdict};
+pub(crate) use prose::TEXT;
+
+type Opener = for<'a> fn(&'a [u8]) -> Option<Opening<'a>>;
+
+/// The first that claims a line wins.
+const DIALECTS: [Opener; 5] = [llvm::opens, julia::opens, gdb::opens, jsc::opens, prose::opens];
+
+/// The region that this trimmed, non-empty line starts, whatever came before it.
+pub(crate) fn opens(line: &[u8]) -> Option<Opening<'_>> {
+    DIALECTS.iter().find_map(|opens| opens(line))
+}

@@ -1,0 +1,126 @@
+//! Small readers that several dialects share.
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_while_m_n};
+use nom::character::complete::{anychar, char, none_of};
+use nom::combinator::recognize;
+use nom::{IResult, Parser};
+
+pub(super) type Parsed<'a, T> = IResult<&'a str, T, ()>;
+
+/// The decimal number that starts `bytes`, and what follows it.
+pub(super) fn number(bytes: &[u8]) -> Option<(u32, &[u8])> {
+    let digits = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let add = |sum: u32, digit: &u8| sum.saturating_mul(10).saturating_add((digit - b'0').into());
+    (digits > 0).then(|| (bytes[..digits].iter().fold(0, add), &bytes[digits..]))
+}
+
+/// Searches the short stretches that recognition looks at, with no set-up cost.
+pub(super) fn find(bytes: &[u8], needle: &[u8]) -> Option<usize> {
+    let anchor = needle.iter().position(|&byte| byte != b' ').unwrap_or(0);
+    let starts = memchr::memchr_iter(needle[anchor], bytes).filter_map(|at| at.checked_sub(anchor));
+    starts.into_iter().find(|&at| bytes[at..].starts_with(needle))
+}
+
+pub(super) fn split<'a>(bytes: &'a [u8], separator: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
+    find(bytes, separator).map(|at| (&bytes[..at], &bytes[at + separator.len()..]))
+}
+
+pub(super) fn starts_with_any(bytes: &[u8], prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| bytes.starts_with(prefix.as_bytes()))
+}
+
+/// The part of `whole` before its suffix `rest`.
+pub(super) fn before<'a>(whole: &'a str, rest: &str) -> &'a str {
+    &whole[..whole.len() - rest.len()]
+}
+
+/// Where a slice of `whole` starts in it.
+pub(super) fn offset_in(whole: &str, slice: &str) -> usize {
+    slice.as_ptr().addr() - whole.as_ptr().addr()
+}
+
+/// The stretch of `whole` from one of its slices through a later one.
+pub(super) fn through<'a>(whole: &'a str, first: &str, last: &str) -> &'a str {
+    &whole[offset_in(whole, first)..offset_in(whole, last) + last.len()]
+}
+
+/// `file:line`, where the file may hold colons.
+pub(super) fn file_and_line(place: &str) -> Option<(&str, u32)> {
+    let (file, line) = place.rsplit_once(':')?;
+    Some((file, line.parse().ok()?))
+}
+
+/// The length of the C-style string or character literal that starts `text`, if one does.
+/// An unclosed string ends with its line.
+pub(super) fn literal_len(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    match bytes.first()? {
+        b'"' => {
+            let mut at = 1;
+            while let Some(found) =
+                bytes.get(at..).and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest))
+            {
+                match bytes[at + found] {
+                    b'"' => return Some(at + found + 1),
+                    b'\n' => return Some(at + found),
+                    _ => at += found + 2,
+                }
+            }
+            Some(bytes.len())
+        }
+        b'\'' => character_literal(text).ok().map(|(_, literal)| literal.len()),
+        _ => None,
+    }
+}
+
+fn character_literal(input: &str) -> Parsed<'_, &str> {
+    let code = take_while_m_n(0, 8, |character: char| character.is_ascii_hexdigit());
+    let escape = recognize((tag("\\"), anychar, code));
+    recognize((char('\''), alt((escape, recognize(none_of("\\'")))), char('\''))).parse(input)
+}
+
+/// The bytes of `text` that are outside literals, each with its position and its depth in
+/// `()`, `[]` and `{}`. A bracket has the depth of what surrounds it.
+pub(super) fn outside_literals(text: &str) -> impl Iterator<Item = (usize, u8, u32)> {
+    let (mut at, mut depth) = (0, 0_u32);
+    std::iter::from_fn(move || {
+        loop {
+            let byte = *text.as_bytes().get(at)?;
+            if let (b'"' | b'\'', Some(len)) = (byte, text.get(at..).and_then(literal_len)) {
+                at += len;
+                continue;
+            }
+            depth = depth.saturating_sub(matches!(byte, b')' | b']' | b'}').into());
+            let item = (at, byte, depth);
+            depth += u32::from(matches!(byte, b'(' | b'[' | b'{'));
+            at += 1;
+            return Some(item);
+        }
+    })
+}
+
+/// The positions of the bytes of `text` that are outside literals and brackets.
+pub(super) fn top_level(text: &str) -> impl Iterator<Item = (usize, u8)> {
+    outside_literals(text).filter(|&(.., depth)| depth == 0).map(|(at, byte, _)| (at, byte))
+}
+
+/// The length of the bracketed group that starts `text`, if it closes.
+pub(super) fn group_len(text: &str) -> Option<usize> {
+    top_level(text).nth(1).map(|(at, _)| at + 1).filter(|_| text.starts_with(['(', '[', '{']))
+}
+
+/// The trimmed, non-empty pieces between top-level separators.
+pub(super) fn split_top_level<'a>(
+    text: &'a str,
+    separators: &'static [u8],
+) -> impl Iterator<Item = &'a str> {
+    let ends = top_level(text).filter(|(_, byte)| separators.contains(byte)).map(|(at, _)| at);
+    let mut start = 0;
+    let pieces = ends.chain([text.len()]).map(move |end| {
+        let piece = text[start..end].trim();
+        start = end + 1;
+        piece
+    });
+    pieces.filter(|piece| !piece.is_empty())
+}

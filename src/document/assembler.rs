@@ -1,0 +1,147 @@
+//! Turns the recogniser's events into regions, in file order.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::index::{Entry, Index, Label};
+use super::recogniser::{Event, Start};
+use crate::dialect::{Lead, Reach, Role, TEXT};
+
+/// A longer run of comments is text in its own right.
+const LONGEST_LEAD: u64 = 12;
+
+#[derive(Default)]
+pub(super) struct Assembler {
+    /// The region whose end is not yet known.
+    open: Option<Entry>,
+    demoted: bool,
+    /// Leads that wait for what they introduce, as one entry.
+    lead: Option<Entry>,
+    lead_has_banner: bool,
+    /// The banner that still applies.
+    banner: Option<(Entry, Reach)>,
+    scope_starts: bool,
+    stages: FxHashMap<Box<[u8]>, Label>,
+}
+
+impl Assembler {
+    /// Takes events of the chunk that starts where the index has got to.
+    pub(super) fn add(&mut self, index: &mut Index, events: &[Event], labels: &[u8]) {
+        for event in events {
+            match event {
+                Event::Start(start) => self.start(index, start, labels),
+                Event::Demote => self.demoted = !self.lead_has_banner,
+                Event::Stage(stage) => {
+                    let stage = self.stage(index, &labels[stage.clone()]);
+                    self.open = self.open.map(|open| Entry { stage, ..open });
+                }
+                Event::Name(name) => {
+                    if let Some(open) = self.open.as_mut().filter(|open| open.name.is_none()) {
+                        open.name = index.add_label(&labels[name.clone()]);
+                    }
+                }
+            }
+        }
+    }
+
+    pub(super) fn finish(&mut self, index: &mut Index) {
+        let (end, lines) = (index.scanned_bytes(), index.line_count());
+        self.close(index, end, lines);
+        self.flush_lead(index, (end, lines));
+        index.complete();
+    }
+
+    fn start(&mut self, index: &mut Index, start: &Start, labels: &[u8]) {
+        let line = index.line_count().saturating_add_signed(start.line);
+        self.close(index, start.offset, line);
+        let bytes = |range: &Option<Range<usize>>| range.clone().map(|range| &labels[range]);
+        let mut name = bytes(&start.name).and_then(|name| index.add_label(name));
+        let mut stage = bytes(&start.stage).and_then(|stage| self.stage(index, stage));
+        if let Some((banner, _)) =
+            self.banner.filter(|(banner, _)| banner.form.dialect == start.form.dialect)
+            && start.form.is_unit()
+        {
+            (name, stage) = (name.or(banner.name), stage.or(banner.stage));
+        }
+        let (form, margin) = (start.form, start.margin);
+        self.open = Some(Entry { start: start.offset, line, form, name, stage, head: 0, margin });
+    }
+
+    fn stage(&mut self, index: &mut Index, stage: &[u8]) -> Option<Label> {
+        if let Some(&label) = self.stages.get(stage) {
+            return Some(label);
+        }
+        let label = index.add_label(stage)?;
+        self.stages.insert(stage.into(), label);
+        Some(label)
+    }
+
+    /// Ends the open region, or the text that starts the file, before this offset and line.
+    fn close(&mut self, index: &mut Index, end: u64, end_line: u64) {
+        let Some(mut entry) = self.open.take().or((end > 0).then_some(Entry::FIRST_TEXT)) else {
+            return;
+        };
+        let is_long_lead =
+            entry.form.role == Role::Lead(Lead::Comment) && end_line - entry.line > LONGEST_LEAD;
+        if std::mem::take(&mut self.demoted) || is_long_lead {
+            entry = entry.as_text();
+        }
+        let next = (end, end_line);
+        match entry.form.role {
+            Role::Lead(lead) => self.add_lead(index, entry, lead),
+            Role::Text | Role::Furniture | Role::Annex { .. } => {
+                self.flush_lead(index, (entry.start, entry.line));
+                self.banner = self.banner.filter(|&(_, reach)| reach == Reach::Scope);
+                self.push(index, entry, next);
+            }
+            Role::Function | Role::Thread | Role::Declarations(_) => {
+                if let Some(lead) = self.lead.filter(|lead| {
+                    lead.form.dialect == entry.form.dialect
+                        && entry.line - lead.line <= 2 * LONGEST_LEAD
+                }) {
+                    entry = Entry {
+                        start: lead.start,
+                        line: lead.line,
+                        head: (entry.line - lead.line) as u8,
+                        ..entry
+                    };
+                    self.lead = None;
+                }
+                self.flush_lead(index, (entry.start, entry.line));
+                self.banner = self.banner.filter(|&(_, reach)| reach != Reach::NextUnit);
+                self.push(index, entry, next);
+            }
+        }
+    }
+
+    fn add_lead(&mut self, index: &mut Index, entry: Entry, lead: Lead) {
+        let follows_banner = self.lead_has_banner && self.lead.is_some();
+        let is_foreign = self.lead.is_some_and(|lead| lead.form.dialect != entry.form.dialect);
+        if is_foreign || follows_banner && matches!(lead, Lead::Banner(_)) {
+            self.flush_lead(index, (entry.start, entry.line));
+        }
+        match lead {
+            Lead::Banner(reach) => {
+                (self.banner, self.lead_has_banner) = (Some((entry, reach)), true);
+                self.scope_starts |= reach == Reach::Scope;
+            }
+            Lead::Module if !follows_banner => (self.banner, self.scope_starts) = (None, true),
+            Lead::Module | Lead::Comment => {}
+        }
+        self.lead.get_or_insert(entry);
+    }
+
+    /// Leads that introduced nothing are text.
+    fn flush_lead(&mut self, index: &mut Index, next: (u64, u64)) {
+        self.lead_has_banner = false;
+        if let Some(lead) = self.lead.take() {
+            index.push(lead.as_text(), next, false);
+        }
+    }
+
+    fn push(&mut self, index: &mut Index, entry: Entry, next: (u64, u64)) {
+        let starts_scope = *entry.form != TEXT && std::mem::take(&mut self.scope_starts);
+        index.push(entry, next, starts_scope);
+    }
+}

@@ -1,0 +1,325 @@
+//! What the scan keeps of a file: a few dozen bytes a region, and one checkpoint a page.
+
+use std::hash::BuildHasher;
+use std::num::NonZeroU32;
+use std::ops::Range;
+
+use rustc_hash::FxBuildHasher;
+
+use super::Place;
+use crate::dialect::{Form, Role, TEXT};
+use crate::source::{Margin, printable};
+
+/// A name or stage, as a position in the index's text of them.
+pub(super) type Label = NonZeroU32;
+
+/// Regions tile the file, so each ends where the next starts.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub(super) start: u64,
+    /// Lines before it.
+    pub(super) line: u64,
+    pub(super) form: &'static Form,
+    pub(super) name: Option<Label>,
+    pub(super) stage: Option<Label>,
+    /// Lines of banners and comments before the unit's own first line.
+    pub(super) head: u8,
+    pub(super) margin: Margin,
+}
+
+impl Entry {
+    pub(super) const FIRST_TEXT: Self = Self {
+        start: 0,
+        line: 0,
+        form: &TEXT,
+        name: None,
+        stage: None,
+        head: 0,
+        margin: Margin::None,
+    };
+
+    pub(super) fn as_text(&self) -> Self {
+        Self { start: self.start, line: self.line, margin: self.margin, ..Self::FIRST_TEXT }
+    }
+}
+
+/// A unit, or a stretch of anything else.
+#[derive(Clone, Copy)]
+pub(crate) struct Region {
+    pub(crate) file: usize,
+    pub(crate) id: usize,
+    pub(crate) form: &'static Form,
+    pub(crate) start: u64,
+    pub(crate) end: u64,
+    /// Lines before it.
+    pub(crate) first_line: u64,
+    pub(crate) line_count: u64,
+    /// Lines of banners and comments before the unit's own first line.
+    pub(crate) head: u64,
+    pub(super) margin: Margin,
+    name: Option<Label>,
+    stage: Option<Label>,
+}
+
+impl Region {
+    pub(crate) fn place(&self) -> Place {
+        Place { file: self.file, offset: self.start }
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.end - self.start
+    }
+
+    /// The unit's own first line, counted from 1.
+    pub(crate) fn line_number(&self) -> u64 {
+        self.first_line + self.head + 1
+    }
+}
+
+impl PartialEq for Region {
+    fn eq(&self, other: &Self) -> bool {
+        self.place() == other.place()
+    }
+}
+
+pub(crate) struct Index {
+    file: usize,
+    entries: Vec<Entry>,
+    /// The offset and line at which the entries end. What the scan has passed beyond that is shown
+    /// as one region of text until its end is known.
+    settled: (u64, u64),
+    scanned: (u64, u64),
+    complete: bool,
+    /// The offset and line at which each page starts.
+    pages: Vec<(u64, u64)>,
+    /// Names and stages, each after a line feed.
+    labels: String,
+    latest_label: Option<Label>,
+    /// Ids of the regions that start a scope, and of those that hold declarations.
+    scopes: Vec<usize>,
+    declarations: Vec<usize>,
+    /// Hashes of names with their regions' ids, sorted. It is built once the scan is over.
+    name_table: Option<Vec<(u32, u32)>>,
+    functions: usize,
+    threads: usize,
+}
+
+impl Index {
+    pub(super) fn new(file: usize) -> Self {
+        Self {
+            file,
+            entries: Vec::new(),
+            settled: (0, 0),
+            scanned: (0, 0),
+            complete: false,
+            pages: Vec::new(),
+            labels: String::new(),
+            latest_label: None,
+            scopes: Vec::new(),
+            declarations: Vec::new(),
+            name_table: None,
+            functions: 0,
+            threads: 0,
+        }
+    }
+
+    pub(crate) fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    pub(crate) fn scanned_bytes(&self) -> u64 {
+        self.scanned.0
+    }
+
+    pub(crate) fn line_count(&self) -> u64 {
+        self.scanned.1
+    }
+
+    pub(crate) fn function_count(&self) -> usize {
+        self.functions
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        self.threads
+    }
+
+    /// At least 1: an empty file is one empty region.
+    pub(crate) fn region_count(&self) -> usize {
+        self.entries.len() + usize::from(self.settled.0 < self.scanned.0 || self.entries.is_empty())
+    }
+
+    pub(crate) fn region(&self, id: usize) -> Region {
+        let tail = Entry { start: self.settled.0, line: self.settled.1, ..Entry::FIRST_TEXT };
+        let entry = self.entries.get(id).unwrap_or(&tail);
+        let (end, end_line) = match self.entries.get(id + 1) {
+            Some(next) => (next.start, next.line),
+            None if id < self.entries.len() => self.settled,
+            None => self.scanned,
+        };
+        let Entry { start, line, form, name, stage, head, margin } = *entry;
+        let line_count = end_line.saturating_sub(line);
+        Region {
+            file: self.file,
+            id,
+            form,
+            start,
+            end,
+            first_line: line,
+            line_count,
+            head: head.into(),
+            margin,
+            name,
+            stage,
+        }
+    }
+
+    pub(crate) fn regions(&self, ids: Range<usize>) -> impl DoubleEndedIterator<Item = Region> {
+        (ids.start..ids.end.min(self.region_count())).map(|id| self.region(id))
+    }
+
+    pub(crate) fn units(&self) -> impl DoubleEndedIterator<Item = Region> {
+        self.regions(0..usize::MAX).filter(|region| region.form.is_unit())
+    }
+
+    pub(crate) fn region_at(&self, offset: u64) -> Region {
+        self.last_region_where(self.settled.0 <= offset, |entry| entry.start <= offset)
+    }
+
+    /// The region that holds a line, counted from 0.
+    pub(super) fn region_at_line(&self, line: u64) -> Region {
+        self.last_region_where(self.settled.1 <= line, |entry| entry.line <= line)
+    }
+
+    fn last_region_where(&self, past_entries: bool, holds: impl Fn(&Entry) -> bool) -> Region {
+        let count =
+            if past_entries { self.region_count() } else { self.entries.partition_point(holds) };
+        self.region(count.saturating_sub(1))
+    }
+
+    /// The bytes of the page of `region` that holds `offset`, and the lines before them.
+    pub(super) fn page_at(&self, region: &Region, offset: u64) -> (Range<u64>, u64) {
+        let next = self
+            .pages
+            .partition_point(|&(start, _)| start <= offset.min(region.end.saturating_sub(1)));
+        let page = next.checked_sub(1).map_or((0, 0), |page| self.pages[page]);
+        let (start, line) = page.max((region.start, region.first_line));
+        (start..self.pages.get(next).map_or(region.end, |&(end, _)| end.min(region.end)), line)
+    }
+
+    pub(super) fn page_starts(&self) -> &[(u64, u64)] {
+        &self.pages
+    }
+
+    pub(crate) fn name(&self, region: &Region) -> Option<&str> {
+        region.name.map(|label| self.label(label))
+    }
+
+    pub(crate) fn stage(&self, region: &Region) -> Option<&str> {
+        region.stage.map(|label| self.label(label))
+    }
+
+    fn label(&self, label: Label) -> &str {
+        let rest = &self.labels[label.get() as usize..];
+        &rest[..memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())]
+    }
+
+    /// In file order.
+    pub(crate) fn units_named(&self, name: &str) -> Vec<Region> {
+        let is_named =
+            |&id: &usize| self.entries[id].name.is_some_and(|label| self.label(label) == name);
+        let Some(table) = &self.name_table else {
+            return (0..self.entries.len()).filter(is_named).map(|id| self.region(id)).collect();
+        };
+        let wanted = hash(name);
+        let from = table.partition_point(|&(hash, _)| hash < wanted);
+        let ids = table[from..]
+            .iter()
+            .take_while(|&&(hash, _)| hash == wanted)
+            .map(|&(_, id)| id as usize);
+        ids.filter(is_named).map(|id| self.region(id)).collect()
+    }
+
+    /// What [`Self::units_named`] costs, in bytes read.
+    pub(super) fn lookup_cost(&self) -> u64 {
+        if self.name_table.is_some() { 0 } else { self.entries.len() as u64 * 16 }
+    }
+
+    /// The ids of the regions that share global symbols with this one.
+    pub(crate) fn scope_of(&self, region: &Region) -> Range<usize> {
+        let next = self.scopes.partition_point(|&start| start <= region.id);
+        next.checked_sub(1).map_or(0, |scope| self.scopes[scope])
+            ..self.scopes.get(next).copied().unwrap_or(self.region_count())
+    }
+
+    pub(super) fn declarations_in(&self, ids: Range<usize>) -> &[usize] {
+        let from = |id: usize| self.declarations.partition_point(|&other| other < id);
+        &self.declarations[from(ids.start)..from(ids.end)]
+    }
+
+    /// Returns `None` once the labels fill 4 GiB.
+    pub(super) fn add_label(&mut self, bytes: &[u8]) -> Option<Label> {
+        // A pass log names the same function many times in a row.
+        if let Some(latest) = self
+            .latest_label
+            .filter(|latest| &self.labels.as_bytes()[latest.get() as usize..] == bytes)
+        {
+            return Some(latest);
+        }
+        let label = Label::new(u32::try_from(self.labels.len() + 1).ok()?)?;
+        self.labels.push('\n');
+        self.labels.push_str(&printable(&String::from_utf8_lossy(bytes)));
+        self.latest_label = Some(label);
+        Some(label)
+    }
+
+    /// Adds a region that ends before the offset and line in `next`.
+    pub(super) fn push(&mut self, entry: Entry, next: (u64, u64), starts_scope: bool) {
+        self.settled = next;
+        let continues =
+            |last: &Entry| last.form == entry.form && last.margin == entry.margin && !starts_scope;
+        if matches!(entry.form.role, Role::Text | Role::Declarations(_))
+            && self.entries.last().is_some_and(continues)
+        {
+            return;
+        }
+        let id = self.entries.len();
+        self.scopes.extend(starts_scope.then_some(id));
+        match entry.form.role {
+            Role::Declarations(_) => self.declarations.push(id),
+            Role::Function => self.functions += 1,
+            Role::Thread => self.threads += 1,
+            _ => {}
+        }
+        self.entries.push(entry);
+    }
+
+    /// Counts a chunk that ends at `end`, with its pages' lines counted from its start.
+    pub(super) fn advance(&mut self, end: u64, lines: u64, pages: &[(u64, u64)]) {
+        let first_line = self.scanned.1;
+        self.pages.extend(pages.iter().map(|&(offset, line)| (offset, first_line + line)));
+        self.scanned = (end, first_line + lines);
+    }
+
+    pub(super) fn complete(&mut self) {
+        self.complete = true;
+    }
+
+    pub(super) fn name_table(&self) -> Vec<(u32, u32)> {
+        let named = self
+            .entries
+            .iter()
+            .zip(0..)
+            .filter_map(|(entry, id)| Some((hash(self.label(entry.name?)), id)));
+        let mut table: Vec<_> = named.collect();
+        table.sort_unstable();
+        table
+    }
+
+    pub(super) fn set_name_table(&mut self, table: Vec<(u32, u32)>) {
+        self.name_table = Some(table);
+    }
+}
+
+fn hash(name: &str) -> u32 {
+    FxBuildHasher.hash_one(name) as u32
+}

@@ -1,0 +1,146 @@
+//! The open files: their background scans, their indexes, and sections parsed on demand.
+
+mod assembler;
+mod callees;
+mod globals;
+mod index;
+mod meter;
+mod recogniser;
+mod scan;
+mod search;
+mod sections;
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::sync::{Arc, Condvar, Mutex, PoisonError, RwLock, RwLockReadGuard};
+use std::time::Duration;
+
+use anyhow::Result;
+
+pub(crate) use callees::Callees;
+pub(crate) use index::{Index, Region};
+pub(crate) use meter::{Meter, Stopped};
+pub(crate) use search::{Direction, Pattern};
+pub(crate) use sections::Loaded;
+
+use crate::source::Source;
+
+/// The start of a line, which stays valid whatever the scan finds later.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Place {
+    pub(crate) file: usize,
+    pub(crate) offset: u64,
+}
+
+/// A byte of a clean line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Position {
+    pub(crate) place: Place,
+    pub(crate) column: u32,
+}
+
+pub(crate) struct Document {
+    files: Vec<Arc<File>>,
+    cache: Mutex<sections::Cache>,
+}
+
+struct File {
+    source: Arc<Source>,
+    index: RwLock<Index>,
+    /// Signalled whenever the index has grown.
+    advanced: (Mutex<()>, Condvar),
+}
+
+impl Document {
+    /// Opens the files and starts their scans.
+    pub(crate) fn open(paths: &[PathBuf]) -> Result<Arc<Self>> {
+        let sources = paths.iter().map(|path| Source::open(path)).collect::<Result<_>>()?;
+        Ok(Self::scan(sources, scan::CHUNK_BYTES))
+    }
+
+    fn scan(sources: Vec<Arc<Source>>, chunk_bytes: usize) -> Arc<Self> {
+        let file = |(number, source): (usize, Arc<Source>)| {
+            let file = Arc::new(File {
+                source,
+                index: RwLock::new(Index::new(number)),
+                advanced: Default::default(),
+            });
+            let scanned = Arc::clone(&file);
+            std::thread::spawn(move || scan::run(&scanned, chunk_bytes));
+            file
+        };
+        Arc::new(Self {
+            files: sources.into_iter().enumerate().map(file).collect(),
+            cache: Mutex::default(),
+        })
+    }
+
+    pub(crate) fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
+    pub(crate) fn source(&self, file: usize) -> &Source {
+        &self.files[file].source
+    }
+
+    /// Holds up the scan, so keep it briefly and never take two.
+    pub(crate) fn index(&self, file: usize) -> RwLockReadGuard<'_, Index> {
+        self.files[file].index.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn region_at(&self, place: Place) -> Region {
+        self.index(place.file).region_at(place.offset)
+    }
+
+    pub(crate) fn name_of(&self, region: &Region) -> Option<String> {
+        self.index(region.file).name(region).map(str::to_owned)
+    }
+
+    pub(crate) fn stage_of(&self, region: &Region) -> Option<String> {
+        self.index(region.file).stage(region).map(str::to_owned)
+    }
+
+    /// Whether a scan or a large parse is under way.
+    pub(crate) fn is_busy(&self) -> bool {
+        (0..self.files.len()).any(|file| !self.index(file).is_complete()) || self.is_parsing()
+    }
+
+    /// Blocks until the index is `ready` or complete.
+    pub(crate) fn wait_until(
+        &self,
+        file: usize,
+        meter: &Meter,
+        ready: impl Fn(&Index) -> bool,
+    ) -> Result<(), Stopped> {
+        let (lock, advanced) = &self.files[file].advanced;
+        let mut guard = lock.lock().unwrap_or_else(PoisonError::into_inner);
+        while !{
+            let index = self.index(file);
+            index.is_complete() || ready(&index)
+        } {
+            meter.may_wait()?;
+            guard = advanced
+                .wait_timeout(guard, Duration::from_millis(20))
+                .unwrap_or_else(PoisonError::into_inner)
+                .0;
+        }
+        Ok(())
+    }
+
+    /// Blocks until a file is scanned. A pipe may never end, so what has come is taken for all.
+    pub(crate) fn wait_for_scan(&self, file: usize, meter: &Meter) -> Result<(), Stopped> {
+        self.wait_until(file, meter, |_| self.source(file).final_len().is_none())
+    }
+
+    /// Blocks until every source has ended and is scanned, and fails if one was cut short.
+    pub(crate) fn finish(&self) -> Result<()> {
+        for file in 0..self.files.len() {
+            self.wait_until(file, &Meter::unlimited(), |_| false)?;
+            if let Some(fault) = self.source(file).fault() {
+                anyhow::bail!("{}: {fault}", self.source(file).name());
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,193 @@
+//! Asks the dialects about each line, and notes where regions start.
+
+use std::ops::Range;
+
+use crate::dialect::{self, Form, Line, Opening, TEXT, Verdict};
+use crate::source::{Margin, may_need_cleaning, strip_escapes};
+
+/// All that earlier lines can tell about the next one. It counts no lines from the file's start, so
+/// two recognisers that reach the same state at the same offset agree from there on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct State {
+    form: &'static Form,
+    form_state: u32,
+    margin: Margin,
+    had_last_line: bool,
+    adjacent: bool,
+    strays: Option<Strays>,
+}
+
+/// Unrecognised lines since the region's latest own line.
+#[derive(Clone, Copy, PartialEq)]
+struct Strays {
+    first_offset: u64,
+    lines_since_first: i64,
+    count: u32,
+}
+
+impl State {
+    pub(super) const START: Self = Self {
+        form: &TEXT,
+        form_state: 0,
+        margin: Margin::None,
+        had_last_line: false,
+        adjacent: false,
+        strays: None,
+    };
+}
+
+pub(super) enum Event {
+    Start(Start),
+    /// The latest region's name, unless it has one.
+    Name(Range<usize>),
+    Stage(Range<usize>),
+    /// The latest region was not what it seemed.
+    Demote,
+}
+
+pub(super) struct Start {
+    pub(super) offset: u64,
+    /// From the chunk's first line, which text can start before.
+    pub(super) line: i64,
+    pub(super) form: &'static Form,
+    pub(super) margin: Margin,
+    pub(super) name: Option<Range<usize>>,
+    pub(super) stage: Option<Range<usize>>,
+}
+
+pub(super) struct Recogniser {
+    pub(super) state: State,
+    pub(super) events: Vec<Event>,
+    /// The names and stages that events point into.
+    pub(super) labels: Vec<u8>,
+    /// Lines fed so far.
+    pub(super) line: i64,
+    scratch: Vec<u8>,
+}
+
+impl Recogniser {
+    pub(super) fn new(state: State) -> Self {
+        Self { state, events: Vec::new(), labels: Vec::new(), line: 0, scratch: Vec::new() }
+    }
+
+    /// `damaged` is false where the line is known to need no cleaning.
+    #[inline]
+    pub(super) fn feed(&mut self, raw: &[u8], offset: u64, damaged: bool) {
+        if damaged && may_need_cleaning(raw) {
+            let mut clean = std::mem::take(&mut self.scratch);
+            strip_escapes(raw, &mut clean);
+            self.read(&clean, offset);
+            self.scratch = clean;
+        } else {
+            self.read(raw, offset);
+        }
+        self.line += 1;
+        if let Some(strays) = &mut self.state.strays {
+            strays.lines_since_first += 1;
+        }
+    }
+
+    #[inline]
+    fn read(&mut self, line: &[u8], offset: u64) {
+        let state = &mut self.state;
+        let content = state.margin.strip(line).trim_ascii_end();
+        let text = content.trim_ascii_start();
+        let adjacent = std::mem::take(&mut state.adjacent);
+        if text.is_empty() {
+            return;
+        }
+        let verdict = match state.had_last_line {
+            true => Verdict::Ends,
+            false => (state.form.read)(
+                &mut state.form_state,
+                Line { text, indented: text.len() < content.len(), adjacent },
+            ),
+        };
+        match verdict {
+            Verdict::Body => {}
+            Verdict::Last => state.had_last_line = true,
+            Verdict::Names(name) => {
+                let name = self.label(name);
+                self.events.push(Event::Name(name));
+            }
+            Verdict::Stages(stage) => {
+                let stage = self.label(stage);
+                self.events.push(Event::Stage(stage));
+            }
+            Verdict::Unknown => return self.read_foreign(line, offset, false),
+            Verdict::Ends => return self.read_foreign(line, offset, true),
+        }
+        (self.state.adjacent, self.state.strays) = (true, None);
+    }
+
+    /// A line that the open region did not claim.
+    fn read_foreign(&mut self, line: &[u8], offset: u64, ends_region: bool) {
+        if let Some((opening, margin)) = opening(line) {
+            self.end_region();
+            let (name, stage) = (
+                opening.name.map(|name| self.label(name)),
+                opening.stage.map(|stage| self.label(stage)),
+            );
+            self.events.push(Event::Start(Start {
+                offset,
+                line: self.line,
+                form: opening.form,
+                margin,
+                name,
+                stage,
+            }));
+            self.state = State {
+                form: opening.form,
+                form_state: opening.state,
+                margin,
+                adjacent: true,
+                ..State::START
+            };
+        } else if *self.state.form != TEXT {
+            let strays = self.state.strays.get_or_insert(Strays {
+                first_offset: offset,
+                lines_since_first: 0,
+                count: 0,
+            });
+            strays.count += 1;
+            if ends_region || strays.count > self.state.form.patience {
+                self.end_region();
+            }
+        }
+    }
+
+    pub(super) fn end_region(&mut self) {
+        let state = std::mem::replace(&mut self.state, State::START);
+        if !(state.form.keeps)(state.form_state) {
+            self.events.push(Event::Demote);
+        }
+        if let Some(strays) = state.strays {
+            let (offset, line) = (strays.first_offset, self.line - strays.lines_since_first);
+            self.events.push(Event::Start(Start {
+                offset,
+                line,
+                form: &TEXT,
+                margin: state.margin,
+                name: None,
+                stage: None,
+            }));
+        }
+    }
+
+    fn label(&mut self, bytes: &[u8]) -> Range<usize> {
+        self.labels.extend_from_slice(bytes);
+        self.labels.len() - bytes.len()..self.labels.len()
+    }
+}
+
+/// A margin is kept only where removing it lets a dialect recognise the line.
+fn opening(line: &[u8]) -> Option<(Opening<'_>, Margin)> {
+    let under = |margin: Margin| {
+        let text = margin.strip(line).trim_ascii();
+        Some((dialect::opens(Some(text).filter(|text| !text.is_empty())?)?, margin))
+    };
+    match Margin::propose(line) {
+        Margin::None => under(Margin::None),
+        proposed => under(proposed).or_else(|| under(Margin::None)),
+    }
+}

@@ -1,0 +1,225 @@
+//! Scans a file's chunks on all cores.
+//!
+//! Each chunk is first recognised on the guess that text precedes it. When its turn comes, its
+//! start is read again in the true state, until that state meets the guessed one: usually at the
+//! first unit that starts in the chunk. So the index never depends on where chunks were cut.
+
+use std::io;
+use std::ops::Range;
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use super::File;
+use super::assembler::Assembler;
+use super::recogniser::{Recogniser, State};
+use crate::source::{MAX_LINE_BYTES, Source, may_need_cleaning};
+
+/// Small enough to stay in a core's cache between the read and the scan.
+pub(super) const CHUNK_BYTES: usize = 256 << 10;
+const PAGE_BYTES: usize = 32 << 10;
+const LINES_BETWEEN_PROBES: i64 = 16;
+const MOST_THREADS: usize = 8;
+
+pub(super) fn run(file: &File, chunk_bytes: usize) {
+    let scan = Scan {
+        file,
+        chunk_bytes,
+        claimed: Mutex::new(0),
+        merge: Mutex::new(Merge::default()),
+        turn: Condvar::new(),
+    };
+    let is_small = file.source.final_len().is_some_and(|len| len <= chunk_bytes as u64);
+    let threads =
+        if is_small { 1 } else { std::thread::available_parallelism().map_or(1, usize::from) };
+    std::thread::scope(|scope| {
+        for _ in 1..threads.min(MOST_THREADS) {
+            scope.spawn(|| scan.work());
+        }
+        scan.work();
+    });
+    let mut merge = scan.merge.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut last = Recogniser::new(merge.state);
+    last.end_region();
+    file.update_index(|index| {
+        merge.assembler.add(index, &last.events, &last.labels);
+        merge.assembler.finish(index);
+    });
+    let table = file.index.read().unwrap_or_else(PoisonError::into_inner).name_table();
+    file.update_index(|index| index.set_name_table(table));
+}
+
+impl File {
+    fn update_index(&self, change: impl FnOnce(&mut super::Index)) {
+        change(&mut self.index.write().unwrap_or_else(PoisonError::into_inner));
+        let _waiters_are_asleep = self.advanced.0.lock();
+        self.advanced.1.notify_all();
+    }
+}
+
+struct Scan<'a> {
+    file: &'a File,
+    chunk_bytes: usize,
+    /// The end of the latest chunk that a thread took.
+    claimed: Mutex<u64>,
+    merge: Mutex<Merge>,
+    turn: Condvar,
+}
+
+struct Merge {
+    /// The start of the chunk whose turn it is.
+    next: u64,
+    state: State,
+    assembler: Assembler,
+}
+
+impl Default for Merge {
+    fn default() -> Self {
+        Self { next: 0, state: State::START, assembler: Assembler::default() }
+    }
+}
+
+/// The lines that start within a range of the file.
+#[derive(Default)]
+struct Chunk {
+    buffer: Vec<u8>,
+    lines: Range<usize>,
+    /// In the file. It is longer than `lines` if the last line is over the limit.
+    extent: Range<u64>,
+}
+
+/// What was found in a chunk on the guess that text precedes it.
+struct Guess {
+    recogniser: Recogniser,
+    /// The state and the number of events before every sixteenth line.
+    probes: Vec<(State, usize)>,
+    /// Offsets and lines at which pages start.
+    pages: Vec<(u64, u64)>,
+    damaged: bool,
+}
+
+impl Scan<'_> {
+    fn work(&self) {
+        let mut chunk = Chunk::default();
+        while let Some(range) = self.claim() {
+            if let Err(error) = chunk.read(&self.file.source, range.clone()) {
+                self.file.source.record_fault(&error);
+                chunk.lines = 0..0;
+            }
+            let guess = chunk.guess();
+            let merge = self.merge.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut merge = self
+                .turn
+                .wait_while(merge, |merge| merge.next != range.start)
+                .unwrap_or_else(PoisonError::into_inner);
+            if !chunk.lines.is_empty() {
+                self.merge(&mut merge, &chunk, &guess);
+            }
+            merge.next = range.end;
+            drop(merge);
+            self.turn.notify_all();
+        }
+    }
+
+    fn claim(&self) -> Option<Range<u64>> {
+        let mut claimed = self.claimed.lock().unwrap_or_else(PoisonError::into_inner);
+        let start = *claimed;
+        *claimed = self.file.source.wait_for_more_than(start).min(start + self.chunk_bytes as u64);
+        (start < *claimed).then_some(start..*claimed)
+    }
+
+    fn merge(&self, merge: &mut Merge, chunk: &Chunk, guess: &Guess) {
+        let mut truth = Recogniser::new(merge.state);
+        let mut agreed_from = None;
+        for (offset, line) in chunk.lines() {
+            if truth.line % LINES_BETWEEN_PROBES == 0 {
+                let (guessed, events) = guess.probes[(truth.line / LINES_BETWEEN_PROBES) as usize];
+                if guessed == truth.state {
+                    agreed_from = Some(events);
+                    break;
+                }
+            }
+            truth.feed(line, offset, guess.damaged);
+        }
+        let guessed = &guess.recogniser;
+        merge.state = if agreed_from.is_some() { guessed.state } else { truth.state };
+        self.file.update_index(|index| {
+            merge.assembler.add(index, &truth.events, &truth.labels);
+            merge.assembler.add(
+                index,
+                &guessed.events[agreed_from.unwrap_or(guessed.events.len())..],
+                &guessed.labels,
+            );
+            index.advance(chunk.extent.end, guessed.line as u64, &guess.pages);
+        });
+    }
+}
+
+impl Chunk {
+    fn read(&mut self, source: &Source, range: Range<u64>) -> io::Result<()> {
+        const STEP: usize = 4 << 10;
+        // The byte before the range tells whether a line starts with it.
+        let from = range.start.saturating_sub(1);
+        let wanted = (range.end - from) as usize;
+        self.buffer.resize(wanted + STEP, 0);
+        let mut filled = source.read_at(&mut self.buffer, from)?;
+        let first = match range.start {
+            0 => Some(0),
+            _ => memchr::memchr(b'\n', &self.buffer[..filled.min(wanted - 1)])
+                .map(|newline| newline + 1),
+        };
+        let Some(first) = first.filter(|&first| first < filled) else {
+            self.lines = 0..0;
+            return Ok(());
+        };
+        let (mut searched, mut dropped) = (wanted.min(filled) - 1, 0);
+        let end = loop {
+            if let Some(newline) = memchr::memchr(b'\n', &self.buffer[searched..filled]) {
+                break searched + newline + 1;
+            }
+            searched = filled.min(wanted + MAX_LINE_BYTES);
+            dropped += (filled - searched) as u64;
+            self.buffer.resize(searched + searched.clamp(STEP, 8 << 20), 0);
+            filled = searched
+                + source.read_at(&mut self.buffer[searched..], from + searched as u64 + dropped)?;
+            if filled == searched {
+                break filled;
+            }
+        };
+        self.lines = first..end;
+        self.extent = from + first as u64..from + end as u64 + dropped;
+        Ok(())
+    }
+
+    fn lines(&self) -> impl Iterator<Item = (u64, &[u8])> {
+        let bytes = &self.buffer[self.lines.clone()];
+        let unterminated = bytes.last().is_some_and(|&byte| byte != b'\n').then_some(bytes.len());
+        let mut start = 0;
+        memchr::memchr_iter(b'\n', bytes).chain(unterminated).map(move |end| {
+            let line = (self.extent.start + start as u64, &bytes[start..end]);
+            start = end + 1;
+            line
+        })
+    }
+
+    fn guess(&self) -> Guess {
+        let damaged = may_need_cleaning(&self.buffer[self.lines.clone()]);
+        let mut guess = Guess {
+            recogniser: Recogniser::new(State::START),
+            probes: Vec::new(),
+            pages: Vec::new(),
+            damaged,
+        };
+        let recogniser = &mut guess.recogniser;
+        let mut next_page = 0;
+        for (offset, line) in self.lines() {
+            if recogniser.line % LINES_BETWEEN_PROBES == 0 {
+                guess.probes.push((recogniser.state, recogniser.events.len()));
+            }
+            if offset >= next_page {
+                guess.pages.push((offset, recogniser.line as u64));
+                next_page = offset + PAGE_BYTES as u64;
+            }
+            recogniser.feed(line, offset, damaged);
+        }
+        guess
+    }
+}

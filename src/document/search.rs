@@ -1,0 +1,236 @@
+//! Searches a file's text without parsing it.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use memchr::memmem;
+use regex::bytes::{Regex, RegexBuilder};
+
+use super::{Document, Loaded, Meter, Place, Position, Stopped};
+use crate::model::demangle;
+use crate::source::{MAX_LINE_BYTES, Span, Text, may_need_cleaning};
+
+const PAGES_IN_A_BLOCK: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Forward,
+    Backward,
+}
+
+impl Direction {
+    pub(crate) fn reversed(self) -> Self {
+        if self == Self::Forward { Self::Backward } else { Self::Forward }
+    }
+}
+
+/// A smart-case regular expression that also sees mangled names as the screen shows them.
+#[derive(Clone)]
+pub(crate) struct Pattern {
+    regex: Regex,
+    /// A single word stands in the mangled name as it is, which spares demangling.
+    is_word: bool,
+    /// Anchors can match a clean line and miss its original.
+    is_anchored: bool,
+}
+
+impl Pattern {
+    /// Text that is no valid expression, such as `f(`, is taken literally.
+    pub(crate) fn new(source: &str) -> Result<Self> {
+        let has_capital = source
+            .char_indices()
+            .any(|(at, letter)| letter.is_uppercase() && !source[..at].ends_with('\\'));
+        let build = |source: &str| {
+            RegexBuilder::new(source).case_insensitive(!has_capital).multi_line(true).build()
+        };
+        let regex = build(source)
+            .or_else(|_| build(&regex::escape(source)))
+            .map_err(|_| anyhow!("the pattern is too large"))?;
+        let is_word = source.chars().all(|letter| {
+            letter.is_alphanumeric() || matches!(letter, '_' | '%' | '@' | '!' | '=')
+        });
+        Ok(Self { regex, is_word, is_anchored: source.contains(['^', '$']) })
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        self.regex.as_str()
+    }
+
+    /// The matches in clean text, in order. A mangled name matches as a whole.
+    pub(crate) fn matches(&self, text: &str) -> Vec<Span> {
+        let whole_characters = |span: &Span| text.get(span.range()).is_some();
+        let found = self
+            .regex
+            .find_iter(text.as_bytes())
+            .map(|found| Span::new(found.start(), found.end()));
+        let mut spans: Vec<Span> = found.filter(whole_characters).collect();
+        if !self.is_word {
+            let matching = mangled_names(text)
+                .filter(|span| demangle(&text[span.range()]).is_some_and(|name| self.is_in(&name)));
+            spans.extend(matching);
+            spans.sort_unstable();
+        }
+        spans
+    }
+
+    pub(crate) fn is_in(&self, text: &str) -> bool {
+        self.regex.is_match(text.as_bytes())
+    }
+
+    fn may_match(&self, raw: &[u8]) -> bool {
+        let has = |needle: &[u8]| memmem::find(raw, needle).is_some();
+        self.is_anchored
+            || self.regex.is_match(raw)
+            || may_need_cleaning(raw)
+            || has(b"--Type <")
+            || !self.is_word && (has(b"_Z") || has(b"_R"))
+    }
+}
+
+fn mangled_names(text: &str) -> impl Iterator<Item = Span> {
+    let bytes = text.as_bytes();
+    let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.');
+    let starts = memchr::memchr2_iter(b'Z', b'R', bytes).filter_map(|at| at.checked_sub(1));
+    starts.filter(move |&at| bytes[at] == b'_' && (at == 0 || !is_name(&bytes[at - 1]))).map(
+        move |at| Span::new(at, at + bytes[at..].iter().take_while(|byte| is_name(byte)).count()),
+    )
+}
+
+impl Document {
+    /// The next match past `from`, and whether the search wrapped round the file to reach it.
+    pub(crate) fn search(
+        &self,
+        pattern: &Pattern,
+        from: Position,
+        direction: Direction,
+        meter: &Meter,
+    ) -> Result<Option<(Position, bool)>, Stopped> {
+        let file = from.place.file;
+        meter.expect(self.source(file).final_len().unwrap_or(0));
+        let here = self
+            .index(file)
+            .page_starts()
+            .partition_point(|&(start, _)| start <= from.place.offset)
+            .saturating_sub(1)
+            / PAGES_IN_A_BLOCK;
+        let mut raw = Vec::new();
+        let mut first_in = |blocks: &mut dyn Iterator<Item = usize>, wrapped: bool| {
+            for block in blocks {
+                let Some(bytes) = self.block(file, block, meter)? else { break };
+                meter.spend(bytes.end - bytes.start)?;
+                let mut matches = self.matches_in(pattern, file, bytes, &mut raw).into_iter();
+                let found = match direction {
+                    Direction::Forward => matches.find(|&found| wrapped || found > from),
+                    Direction::Backward => matches.rfind(|&found| wrapped || found < from),
+                };
+                if let Some(found) = found {
+                    return Ok(Some((found, wrapped)));
+                }
+            }
+            Ok(None)
+        };
+        if direction == Direction::Forward {
+            return first_in(&mut (here..), false)?
+                .map_or_else(|| first_in(&mut (0..=here), true), |found| Ok(Some(found)));
+        }
+        if let Some(found) = first_in(&mut (0..=here).rev(), false)? {
+            return Ok(Some(found));
+        }
+        self.wait_for_scan(file, meter)?;
+        let count = self.index(file).page_starts().len().div_ceil(PAGES_IN_A_BLOCK);
+        first_in(&mut (here..count).rev(), true)
+    }
+
+    /// The bytes of a run of pages, once the scan has passed it.
+    fn block(
+        &self,
+        file: usize,
+        block: usize,
+        meter: &Meter,
+    ) -> Result<Option<Range<u64>>, Stopped> {
+        let (first, next) = (block * PAGES_IN_A_BLOCK, (block + 1) * PAGES_IN_A_BLOCK);
+        self.wait_until(file, meter, |index| {
+            index.page_starts().len() > next || self.source(file).final_len().is_none()
+        })?;
+        let index = self.index(file);
+        let start = |page: usize| index.page_starts().get(page).map(|&(start, _)| start);
+        Ok(start(first).map(|from| from..start(next).unwrap_or(index.scanned_bytes())))
+    }
+
+    fn read_block(&self, file: usize, bytes: &Range<u64>, raw: &mut Vec<u8>) {
+        let len = (bytes.end - bytes.start).min(PAGES_IN_A_BLOCK as u64 * MAX_LINE_BYTES as u64);
+        if let Err(error) = self.source(file).read_into(raw, bytes.start, len as usize) {
+            self.source(file).record_fault(&error);
+        }
+    }
+
+    fn matches_in(
+        &self,
+        pattern: &Pattern,
+        file: usize,
+        bytes: Range<u64>,
+        raw: &mut Vec<u8>,
+    ) -> Vec<Position> {
+        self.read_block(file, &bytes, raw);
+        let mut matches = Vec::new();
+        if !pattern.may_match(raw) {
+            return matches;
+        }
+        let (mut offset, end) = (bytes.start, bytes.start + raw.len() as u64);
+        while offset < end {
+            let region = self.region_at(Place { file, offset });
+            let until = region.end.clamp(offset + 1, end);
+            let text = Text::new(
+                &raw[(offset - bytes.start) as usize..(until - bytes.start) as usize],
+                region.margin,
+            );
+            for span in pattern
+                .matches(text.as_str())
+                .into_iter()
+                .filter(|span| (span.start as usize) < text.as_str().len())
+            {
+                let line = text.line_at(span.start);
+                let place = Place { file, offset: offset + text.raw_offset(line) };
+                matches.push(Position { place, column: span.start - text.line_span(line).start });
+            }
+            offset = until;
+        }
+        matches
+    }
+
+    /// Parses and visits each section within `bytes` that may spell `name`.
+    pub(crate) fn visit_mentions(
+        &self,
+        file: usize,
+        bytes: Range<u64>,
+        name: &str,
+        meter: &Meter,
+        mut visit: impl FnMut(&Arc<Loaded>) -> ControlFlow<()>,
+    ) -> Result<(), Stopped> {
+        const STEP: u64 = 256 << 10;
+        // Calls may spell a name in pieces, as in `Bill#<nogen>/CgzMfw` for `Bill#CgzMfw`.
+        let piece = name
+            .split(['#', '{'])
+            .max_by_key(|piece| piece.len())
+            .filter(|piece| piece.len() > 2)
+            .unwrap_or(name);
+        let finder = memmem::Finder::new(piece);
+        meter.expect(bytes.end - bytes.start);
+        let mut next_unseen = bytes.start;
+        for start in bytes.clone().step_by(STEP as usize) {
+            meter.spend(STEP.min(bytes.end - start))?;
+            let raw = self.bytes(file, start..bytes.end.min(start + STEP + piece.len() as u64));
+            for offset in finder.find_iter(&raw).map(|at| start + at as u64) {
+                if offset >= next_unseen {
+                    let section = self.parsed_at(Place { file, offset }, meter)?;
+                    next_unseen = section.bytes.end;
+                    if visit(&section).is_break() {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

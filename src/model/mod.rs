@@ -1,0 +1,172 @@
+//! What every dialect turns its text into. Views, analyses and the diff know only this.
+
+mod builder;
+mod function;
+mod names;
+mod symbol;
+mod thread;
+
+use std::ops::Range;
+
+pub(crate) use builder::Builder;
+pub(crate) use function::{Block, Call, CallKind, Flag, Function, Origin, Statement};
+pub(crate) use names::{bulky_groups, demangle, demangle_without_parameters, own_name, readable};
+pub(crate) use symbol::{Access, Owner, Symbol, SymbolId, SymbolKind, Token, TokenKind};
+pub(crate) use thread::{Frame, Thread, Variable};
+
+use crate::source::{Span, Text};
+
+/// A parsed unit, or a page of anything else. Line indices and spans are relative to it.
+pub(crate) struct Section {
+    pub(crate) text: Text,
+    pub(crate) model: Model,
+}
+
+#[derive(Default)]
+pub(crate) struct Model {
+    /// In text order, without overlaps. Text between tokens has no meaning to the model.
+    tokens: Vec<Token>,
+    symbols: Vec<Symbol>,
+    /// In text order, without overlaps.
+    pub(crate) parts: Vec<Part>,
+    pub(crate) content: Content,
+    /// Strings that the text implies but does not hold. Their spans start past the text's end.
+    implied: String,
+}
+
+#[derive(Default)]
+pub(crate) enum Content {
+    #[default]
+    Plain,
+    Function(Function),
+    Thread(Thread),
+}
+
+/// Lines of a unit that fold together.
+pub(crate) struct Part {
+    pub(crate) kind: PartKind,
+    pub(crate) lines: Range<u32>,
+    /// What stays on the screen when the part is closed. It starts a line.
+    pub(crate) title: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PartKind {
+    Block(u32),
+    Frame(u32),
+    /// Reference material before or after the blocks.
+    Table,
+}
+
+/// A place in the program's source code.
+#[derive(Clone, Copy)]
+pub(crate) struct Location {
+    pub(crate) file: Span,
+    pub(crate) line: u32,
+}
+
+/// A [`Location`] apart from its section.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub(crate) struct SourceLine {
+    pub(crate) file: String,
+    pub(crate) line: u32,
+}
+
+impl Section {
+    pub(crate) fn str(&self, span: Span) -> &str {
+        resolve(&self.text, &self.model.implied, span)
+    }
+
+    pub(crate) fn source_line(&self, location: Location) -> SourceLine {
+        SourceLine { file: self.str(location.file).to_owned(), line: location.line }
+    }
+
+    pub(crate) fn function(&self) -> Option<&Function> {
+        match &self.model.content {
+            Content::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn thread(&self) -> Option<&Thread> {
+        match &self.model.content {
+            Content::Thread(thread) => Some(thread),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn tokens(&self) -> &[Token] {
+        &self.model.tokens
+    }
+
+    /// The tokens that overlap `span`.
+    pub(crate) fn tokens_in(&self, span: Span) -> &[Token] {
+        let tokens = self.tokens();
+        let first = tokens.partition_point(|token| token.span.end <= span.start);
+        let count = tokens[first..].partition_point(|token| token.span.start < span.end);
+        &tokens[first..first + count]
+    }
+
+    pub(crate) fn token_at(&self, position: u32) -> Option<&Token> {
+        self.tokens_in(Span { start: position, end: position + 1 }).first()
+    }
+
+    pub(crate) fn symbol(&self, id: SymbolId) -> &Symbol {
+        &self.model.symbols[id.index()]
+    }
+
+    pub(crate) fn name_of(&self, id: SymbolId) -> &str {
+        self.str(self.symbol(id).name)
+    }
+
+    /// The index of the part that holds a line.
+    pub(crate) fn part_at(&self, line: u32) -> Option<usize> {
+        let parts = &self.model.parts;
+        let index = parts.partition_point(|part| part.lines.end <= line);
+        parts.get(index).is_some_and(|part| part.lines.contains(&line)).then_some(index)
+    }
+
+    /// The line that stands for a part.
+    pub(crate) fn head_of(&self, part: &Part) -> u32 {
+        self.text.line_at(part.title.start)
+    }
+
+    pub(crate) fn statement_on(&self, line: u32) -> Option<&Statement> {
+        let span = self.text.line_span(line);
+        let statements = &self.function()?.statements;
+        let index = statements.partition_point(|statement| statement.span.end < span.start);
+        statements.get(index).filter(|statement| statement.span.start <= span.end)
+    }
+
+    /// The calls whose callee is named on a line.
+    pub(crate) fn calls_in(&self, span: Span) -> &[Call] {
+        let Some(function) = self.function() else { return &[] };
+        let first = function.calls.partition_point(|call| call.site.start < span.start);
+        let count = function.calls[first..].partition_point(|call| call.site.start < span.end);
+        &function.calls[first..first + count]
+    }
+
+    pub(crate) fn call_of(&self, statement: &Statement) -> Option<&Call> {
+        self.calls_in(statement.span).first()
+    }
+
+    /// The values of other statements that a statement reads, each once.
+    pub(crate) fn operands(&self, statement: &Statement) -> Vec<SymbolId> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let reads =
+            self.tokens_in(statement.span).iter().filter(|token| token.access == Access::Reads);
+        reads
+            .filter_map(|token| token.symbol)
+            .filter(|&id| matches!(self.symbol(id).owner, Owner::Statement(_) | Owner::BlockHeader))
+            .filter(|&id| Some(id) != statement.value && seen.insert(id))
+            .collect()
+    }
+}
+
+fn resolve<'a>(text: &'a Text, implied: &'a str, span: Span) -> &'a str {
+    let text = text.as_str();
+    match (span.start as usize).checked_sub(text.len()) {
+        Some(start) => &implied[start..span.end as usize - text.len()],
+        None => &text[span.range()],
+    }
+}

@@ -1,0 +1,132 @@
+//! C++ and Rust function names: demangled, and cut to what a reader needs.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use cpp_demangle::{DemangleOptions, Symbol};
+
+/// Bounds the work on hostile names, whose back references can expand exponentially.
+const LONGEST_NAME: usize = 16 << 10;
+
+/// The source spelling of a mangled name, without Rust's hash or C++'s return type.
+pub(crate) fn demangle(name: &str) -> Option<String> {
+    demangle_with(name, DemangleOptions::new())
+}
+
+/// For use inside IR, where the name has a list of arguments after it already.
+pub(crate) fn demangle_without_parameters(name: &str) -> Option<String> {
+    demangle_with(name, DemangleOptions::new().no_params())
+}
+
+fn demangle_with(name: &str, options: DemangleOptions) -> Option<String> {
+    let scheme = name.strip_prefix("__").or(name.strip_prefix('_'))?;
+    if !scheme.starts_with(['Z', 'R']) || name.len() > LONGEST_NAME {
+        return None;
+    }
+    // Rust goes first, as the C++ scheme accepts its older names and would keep their hash.
+    if let Ok(rust) = rustc_demangle::try_demangle(name) {
+        return Some(crate::source::printable(&format!("{rust:#}")).into_owned());
+    }
+    let mut bounded = Bounded(String::new());
+    let options = options.no_return_type();
+    Symbol::new(name.as_bytes()).ok()?.structured_demangle(&mut bounded, &options).ok()?;
+    Some(bounded.0)
+}
+
+/// The demangled name if there is one, else the name itself.
+pub(crate) fn readable(name: &str) -> Cow<'_, str> {
+    demangle(name).map_or(Cow::Borrowed(name), Cow::Owned)
+}
+
+/// The outermost bracketed groups of a function's name, brackets included. Those of an operator's
+/// own name are none.
+fn groups(name: &str) -> impl Iterator<Item = Range<usize>> {
+    let (mut depth, mut start, mut operator_end) = (0_u32, 0, 0);
+    name.bytes().enumerate().filter_map(move |(at, byte)| {
+        let (before, rest) = name.as_bytes().split_at(at);
+        if before.ends_with(b"operator") {
+            let symbols = rest.iter().take_while(|byte| b"<>-=".contains(byte)).count();
+            operator_end =
+                at + if matches!(rest, [b'(', b')', ..] | [b'[', b']', ..]) { 2 } else { symbols };
+        }
+        let is_quoted = before.ends_with(b"'") && rest.get(1) == Some(&b'\'');
+        match byte {
+            _ if at < operator_end || is_quoted || byte == b'>' && before.ends_with(b"-") => {}
+            b'<' | b'(' | b'{' | b'[' => {
+                (start, depth) = (if depth == 0 { at } else { start }, depth + 1)
+            }
+            b'>' | b')' | b'}' | b']' if depth > 0 => {
+                depth -= 1;
+                return (depth == 0).then_some(start..at + 1);
+            }
+            _ => {}
+        }
+        None
+    })
+}
+
+/// The insides of the template arguments and parameter lists that make a name hard to read.
+pub(crate) fn bulky_groups(name: &str) -> impl Iterator<Item = Range<usize>> {
+    const LONGEST_KEPT: usize = 14;
+    let is_bulky = |group: &Range<usize>| {
+        group.len() > LONGEST_KEPT
+            && group.len() < name.len()
+            && !name[group.clone()].starts_with("(anonymous")
+    };
+    groups(name).filter(is_bulky).map(|group| group.start + 1..group.end - 1)
+}
+
+/// A function's name less its scopes, template arguments and parameters: the `push` of
+/// `ns::Stack<int>::push<long>(long) const`.
+pub(crate) fn own_name(name: &str) -> &str {
+    let (mut start, mut end, mut outside) = (0, None, 0);
+    for group in groups(name).chain(std::iter::once(name.len()..name.len())) {
+        if let Some(colons) =
+            name[outside..group.start].rfind("::").filter(|at| outside + at + 2 < name.len())
+        {
+            (start, end) = (outside + colons + 2, None);
+        }
+        end = end.or((group.start > start).then_some(group.start));
+        outside = group.end;
+    }
+    name[start..end.unwrap_or(name.len())].trim_end()
+}
+
+struct Bounded(String);
+
+impl std::fmt::Write for Bounded {
+    fn write_str(&mut self, piece: &str) -> std::fmt::Result {
+        self.0.push_str(piece);
+        if self.0.len() > 4 * LONGEST_NAME { Err(std::fmt::Error) } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{own_name, readable};
+
+    #[test]
+    fn own_names() {
+        for (name, own) in [
+            ("main", "main"),
+            ("(anonymous namespace)::Dag::run", "run"),
+            ("ns::Stack<a::b>::push<long>(c::d) const", "push"),
+            ("plot::operator< <long, -3>", "operator<"),
+            ("Pool::Pool(int)::{lambda()#1}::operator()() const", "operator()"),
+            ("Series<int>::operator[]", "operator[]"),
+            ("words::main::{closure#0}", "{closure#0}"),
+            ("<signal handler called>", "<signal handler called>"),
+        ] {
+            assert_eq!(own_name(name), own);
+        }
+    }
+
+    #[test]
+    fn both_languages_and_neither() {
+        assert_eq!(readable("_ZN4shop4Cart5totalEi"), "shop::Cart::total(int)");
+        assert_eq!(readable("_ZN4shop5total17h0123456789abcdefE"), "shop::total");
+        assert_eq!(readable("_RNvCs1234_4shop5total"), "shop::total");
+        assert_eq!(readable("_Zebra"), "_Zebra");
+        assert_eq!(readable("i"), "i");
+    }
+}

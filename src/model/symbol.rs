@@ -1,0 +1,137 @@
+//! Names, and the places where the text spells them.
+
+use std::num::NonZeroU32;
+
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SymbolId(NonZeroU32);
+
+impl SymbolId {
+    pub(super) fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+pub(crate) struct Symbol {
+    /// As uses spell it: `%5`, `#3`, `@f`.
+    pub(crate) name: Span,
+    pub(crate) kind: SymbolKind,
+    /// Absent for globals defined elsewhere, and for what a fragment lacks.
+    pub(crate) definition: Option<Span>,
+    pub(crate) owner: Owner,
+    pub(crate) ty: Option<Span>,
+    /// What Enzyme's type analysis printed for an argument.
+    pub(crate) type_tree: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum SymbolKind {
+    Value,
+    Argument,
+    /// A variable that statements assign.
+    Slot,
+    Label,
+    Structure,
+    Global,
+    Type,
+    Metadata,
+    Attributes,
+}
+
+impl SymbolKind {
+    /// Whether the definition stands outside the unit, for the document to find.
+    pub(crate) fn is_global(self) -> bool {
+        matches!(self, Self::Global | Self::Type | Self::Metadata | Self::Attributes)
+    }
+
+    /// Whether each print of a module numbers these afresh.
+    pub(crate) fn is_numbered(self) -> bool {
+        matches!(self, Self::Metadata | Self::Attributes)
+    }
+
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Value => "value",
+            Self::Argument => "argument",
+            Self::Slot => "variable",
+            Self::Label => "block",
+            Self::Structure => "structure",
+            Self::Global => "global",
+            Self::Type => "type",
+            Self::Metadata => "metadata",
+            Self::Attributes => "attributes",
+        }
+    }
+
+    pub(super) fn token_kind(self) -> TokenKind {
+        match self {
+            Self::Value => TokenKind::Value,
+            Self::Argument | Self::Slot => TokenKind::Variable,
+            Self::Label => TokenKind::Label,
+            Self::Global => TokenKind::Global,
+            Self::Type | Self::Structure => TokenKind::Type,
+            Self::Metadata | Self::Attributes => TokenKind::Metadata,
+        }
+    }
+}
+
+/// What a symbol names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Owner {
+    None,
+    Statement(u32),
+    /// A value that a block's header defines, as DFG's CPS form does its Phis.
+    BlockHeader,
+    Block(u32),
+    /// Another name for this global.
+    Alias(SymbolId),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Token {
+    pub(crate) span: Span,
+    pub(crate) kind: TokenKind,
+    pub(crate) symbol: Option<SymbolId>,
+    pub(crate) access: Access,
+}
+
+impl Token {
+    /// Whether the cursor stops here.
+    pub(crate) fn is_stop(&self) -> bool {
+        self.symbol.is_some() || matches!(self.kind, TokenKind::Callee | TokenKind::Variable)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum TokenKind {
+    Keyword,
+    Value,
+    Variable,
+    Label,
+    Global,
+    Callee,
+    Type,
+    UnstableType,
+    Literal,
+    Metadata,
+    Location,
+    Heading,
+    /// Comments, margins and bookkeeping.
+    Faint,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Defines,
+    Reads,
+    /// Assigns a slot, or feeds a phi from another block.
+    Writes,
+    /// Names it in a comment, a block fact or debug information. Also for tokens with no symbol.
+    Mentions,
+}

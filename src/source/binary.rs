@@ -1,0 +1,30 @@
+//! Tells binary data from text, and names the command that makes text of it.
+
+const SIGNATURES: &[(&[u8], &str)] = &[
+    (b"BC\xC0\xDE", "LLVM bitcode; make text of it with `llvm-dis FILE -o -`"),
+    (b"\xDE\xC0\x17\x0B", "LLVM bitcode; make text of it with `llvm-dis FILE -o -`"),
+    (b"\x1F\x8B", "gzip data; open it with `gzip -dc FILE | irdive`"),
+    (b"\xFD7zXZ\0", "xz data; open it with `xz -dc FILE | irdive`"),
+    (b"\x28\xB5\x2F\xFD", "zstd data; open it with `zstd -dc FILE | irdive`"),
+    (b"\xFF\xFE", "UTF-16 text; open it with `iconv -f UTF-16 -t UTF-8 FILE | irdive`"),
+    (b"\xFE\xFF", "UTF-16 text; open it with `iconv -f UTF-16 -t UTF-8 FILE | irdive`"),
+];
+
+/// What the input is, if its first bytes show that it is not text.
+pub(super) fn describe(head: &[u8]) -> Option<&'static str> {
+    const ELF_TYPE_CORE: u8 = 4;
+    if head.starts_with(b"\x7FELF") {
+        return Some(if head.get(16) == Some(&ELF_TYPE_CORE) {
+            "a core file; make text of it with `gdb -batch -ex 'thread apply all bt full' PROGRAM FILE`"
+        } else {
+            "a compiled program, not a text dump"
+        });
+    }
+    if let Some((_, what)) = SIGNATURES.iter().find(|(magic, _)| head.starts_with(magic)) {
+        return Some(what);
+    }
+    // A log with one stray NUL is still text.
+    let controls = head.iter().filter(|&&byte| matches!(byte, 0..=6 | 14..=26 | 28..=31)).count();
+    let tolerated = if head.contains(&0) { head.len() / 100 } else { head.len() / 10 + 4 };
+    (controls > tolerated).then_some("binary data, not a text dump")
+}

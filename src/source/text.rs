@@ -1,0 +1,257 @@
+//! A stretch of a source as clean lines, each mapped to its original.
+
+use std::ops::Range;
+
+use super::escapes::{may_need_cleaning, printable, strip_escapes};
+use super::margin::Margin;
+
+/// Bytes of a [`Text`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Span {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Span {
+    pub(crate) fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub(crate) fn contains(self, position: u32) -> bool {
+        self.start <= position && position < self.end
+    }
+}
+
+/// Valid UTF-8 with no control characters but tabs and line feeds. It has at least one line.
+#[derive(Default)]
+pub(crate) struct Text {
+    clean: String,
+    lines: Vec<Line>,
+    red: Vec<Span>,
+    repairs: Vec<&'static str>,
+}
+
+struct Line {
+    start: u32,
+    raw_offset: u32,
+    /// Line feeds before this line. It runs ahead of the index once a pager's break is mended.
+    raw_index: u32,
+    /// The paste's own number, or 0.
+    printed_number: u32,
+}
+
+impl Text {
+    pub(crate) fn new(raw: &[u8], margin: Margin) -> Self {
+        let mut text = Self { clean: String::with_capacity(raw.len() + 1), ..Self::default() };
+        let damaged = may_need_cleaning(raw);
+        let mut scratch = Vec::new();
+        let mut joining = false;
+        let mut offset = 0;
+        let body = raw.strip_suffix(b"\n").unwrap_or(raw);
+        for (raw_index, end) in memchr::memchr_iter(b'\n', body).chain([body.len()]).enumerate() {
+            let mut line = &body[offset..end];
+            while let [kept @ .., b'\r'] = line {
+                line = kept;
+            }
+            let mut red = Vec::new();
+            if damaged && may_need_cleaning(line) {
+                let found = strip_escapes(line, &mut scratch);
+                text.note_repair(found.escapes, "colour escapes");
+                text.note_repair(found.no_break_spaces, "no-break spaces");
+                (line, red) = (&scratch, found.red);
+            }
+            let (printed_number, content) = margin.split(line).unwrap_or((0, line));
+            text.note_repair(printed_number > 0, "line numbers");
+            let start = text.clean.len();
+            match text.lines.last_mut() {
+                Some(last) if joining && last.start as usize == start => {
+                    last.raw_index = raw_index as u32;
+                }
+                Some(_) if joining => {}
+                _ => text.lines.push(Line {
+                    start: start as u32,
+                    raw_offset: offset as u32,
+                    raw_index: raw_index as u32,
+                    printed_number,
+                }),
+            }
+            let margin_len = line.len() - content.len();
+            let place = |at: usize| start + at.saturating_sub(margin_len);
+            text.red.extend(red.iter().map(|red| Span::new(place(red.start), place(red.end))));
+            let before_prompt = before_pager_prompt(content).filter(|_| end < body.len());
+            joining = before_prompt.is_some();
+            text.note_repair(joining, "pager prompts");
+            text.push(before_prompt.unwrap_or(content.trim_ascii_end()));
+            if !joining {
+                text.clean.push('\n');
+            }
+            offset = end + 1;
+        }
+        text
+    }
+
+    fn push(&mut self, bytes: &[u8]) {
+        match str::from_utf8(bytes) {
+            Ok(valid) => self.clean.push_str(&printable(valid)),
+            Err(_) => self.clean.push_str(&printable(&String::from_utf8_lossy(bytes))),
+        }
+    }
+
+    fn note_repair(&mut self, happened: bool, what: &'static str) {
+        if happened && !self.repairs.contains(&what) {
+            self.repairs.push(what);
+        }
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.clean
+    }
+
+    pub(crate) fn line_count(&self) -> u32 {
+        self.lines.len() as u32
+    }
+
+    /// The line without its line feed.
+    pub(crate) fn line_span(&self, line: u32) -> Span {
+        let next = self.lines.get(line as usize + 1);
+        let end = next.map_or(self.clean.len() as u32, |next| next.start);
+        Span { start: self.lines[line as usize].start, end: end - 1 }
+    }
+
+    pub(crate) fn line(&self, line: u32) -> &str {
+        &self.clean[self.line_span(line).range()]
+    }
+
+    /// The lines in `lines` as one string.
+    pub(crate) fn joined(&self, lines: Range<u32>) -> &str {
+        let (first, last) = (self.line_span(lines.start), self.line_span(lines.end - 1));
+        &self.clean[first.start as usize..last.end as usize]
+    }
+
+    pub(crate) fn lines(&self) -> impl Iterator<Item = (u32, &str)> {
+        (0..self.line_count()).map(|line| (line, self.line(line)))
+    }
+
+    /// The line that holds a position of the clean text.
+    pub(crate) fn line_at(&self, position: u32) -> u32 {
+        self.last_line_where(|line| line.start <= position)
+    }
+
+    /// The line made from the byte at this offset of the original.
+    pub(crate) fn line_at_raw_offset(&self, offset: u64) -> u32 {
+        self.last_line_where(|line| u64::from(line.raw_offset) <= offset)
+    }
+
+    /// The line made from this line of the original.
+    pub(crate) fn line_at_raw_index(&self, index: u64) -> u32 {
+        self.last_line_where(|line| u64::from(line.raw_index) <= index)
+    }
+
+    fn last_line_where(&self, holds: impl Fn(&Line) -> bool) -> u32 {
+        self.lines.partition_point(holds).saturating_sub(1) as u32
+    }
+
+    pub(crate) fn raw_offset(&self, line: u32) -> u64 {
+        self.lines[line as usize].raw_offset.into()
+    }
+
+    pub(crate) fn raw_index(&self, line: u32) -> u64 {
+        self.lines[line as usize].raw_index.into()
+    }
+
+    /// The number that the paste's own margin gave this line.
+    pub(crate) fn printed_number(&self, line: u32) -> Option<u32> {
+        Some(self.lines[line as usize].printed_number).filter(|&number| number > 0)
+    }
+
+    /// Whether red text starts here. Julia marks unstable types by colour alone.
+    pub(crate) fn turns_red_at(&self, position: u32) -> bool {
+        self.red.binary_search_by_key(&position, |span| span.start).is_ok()
+    }
+
+    /// The kinds of damage that were undone.
+    pub(crate) fn repairs(&self) -> &[&'static str] {
+        &self.repairs
+    }
+}
+
+/// Whether the next line continues this one, because gdb's pager came between them.
+pub(crate) fn ends_in_pager_prompt(line: &[u8]) -> bool {
+    before_pager_prompt(line).is_some()
+}
+
+fn before_pager_prompt(line: &[u8]) -> Option<&[u8]> {
+    const PROMPTS: [&[u8]; 2] = [
+        b"--Type <RET> for more, q to quit, c to continue without paging--",
+        b"---Type <return> to continue, or q <return> to quit---",
+    ];
+    let line = line.trim_ascii_end();
+    let unanswered = line.strip_suffix(b"c").unwrap_or(line);
+    PROMPTS.iter().find_map(|prompt| unanswered.strip_suffix(*prompt))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(raw: &str, margin: Margin) -> Vec<String> {
+        Text::new(raw.as_bytes(), margin).lines().map(|(_, line)| line.to_owned()).collect()
+    }
+
+    #[test]
+    fn escapes_and_line_ends_go() {
+        let raw = "\u{FEFF}\x1b[1;32ma\x1b[m\u{A0}b\r\n\x1b]8;;x\x07c\x1b]8;;\x1b\\\x1b(B  \n";
+        assert_eq!(lines(raw, Margin::None), ["a b", "c"]);
+    }
+
+    #[test]
+    fn a_broken_escape_takes_no_text_with_it() {
+        assert_eq!(
+            lines("\x1b]title never ends\nnext", Margin::None),
+            ["]title never ends", "next"]
+        );
+    }
+
+    #[test]
+    fn control_characters_and_bad_bytes_get_stand_ins() {
+        let text = Text::new(b"a\x07b\xFFc\td\xC2\x9B", Margin::None);
+        assert_eq!(text.line(0), "a␇b\u{FFFD}c\td\u{FFFD}");
+    }
+
+    #[test]
+    fn a_column_written_first_goes_to_the_right() {
+        assert_eq!(lines("\x1b[12G│╻ axes\x1b[1G1 ─ x", Margin::None), ["1 ─ x      │╻ axes"]);
+    }
+
+    #[test]
+    fn red_is_remembered() {
+        let text =
+            Text::new(b"x\x1b[91m\x1b[1m::Real\x1b[22m\x1b[39m y\x1b[38;5;31m::Int", Margin::None);
+        let red: Vec<u32> = (0..14).filter(|&at| text.turns_red_at(at)).collect();
+        assert_eq!(red, [1]);
+    }
+
+    #[test]
+    fn a_pager_break_is_mended_and_lines_keep_their_numbers() {
+        let prompt = "--Type <RET> for more, q to quit, c to continue without paging--";
+        let text = Text::new(
+            format!("#0 ma{prompt}\nin ()\n{prompt}c\n#1 f ()\n").as_bytes(),
+            Margin::None,
+        );
+        let numbered: Vec<_> = text.lines().map(|(at, line)| (text.raw_index(at), line)).collect();
+        assert_eq!(numbered, [(0, "#0 main ()"), (3, "#1 f ()")]);
+    }
+
+    #[test]
+    fn only_the_given_margin_is_stripped() {
+        assert_eq!(
+            lines("  9. a\n 10.\n11\tb\n1.5 c", Margin::Dotted),
+            ["a", "", "11\tb", "1.5 c"]
+        );
+        assert_eq!(Text::new(b"  9. a", Margin::Dotted).printed_number(0), Some(9));
+    }
+}

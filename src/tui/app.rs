@@ -1,0 +1,196 @@
+//! Turns the terminal's events into the view's actions, and the view into frames.
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+use ratatui::Frame;
+use ratatui::layout::{Position, Rect};
+use tui_input::backend::crossterm::to_input_request;
+
+use super::keymap::{self, Pending, Typed};
+use super::layout::Layout;
+use super::theme::Theme;
+use super::{bars, help, listing, outline, panel};
+use crate::document::Direction::{Backward, Forward};
+use crate::document::Place;
+use crate::view::{Action, Overlay, View};
+
+pub(super) struct App {
+    pub(super) view: View,
+    pub(super) wants_suspend: bool,
+    theme: Theme,
+    pending: Pending,
+    /// Keys that were typed while a job ran, and that must see its result.
+    typed_ahead: VecDeque<KeyEvent>,
+    area: Rect,
+    /// For each row of the outline as it was last drawn, its place and whether it is a part.
+    outline_targets: Vec<(Place, bool)>,
+}
+
+impl App {
+    pub(super) fn new(view: View, in_colour: bool) -> Result<Self> {
+        Ok(Self {
+            view,
+            wants_suspend: false,
+            theme: Theme::load(in_colour)?,
+            pending: Pending::default(),
+            typed_ahead: VecDeque::new(),
+            area: Rect::default(),
+            outline_targets: Vec::new(),
+        })
+    }
+
+    pub(super) fn draw(&mut self, frame: &mut Frame) {
+        self.area = frame.area();
+        self.lay_out();
+        self.catch_up();
+        let layout = self.lay_out();
+        let (view, theme) = (&self.view, &self.theme);
+        bars::draw_top(frame, layout.top, view, theme);
+        if let Some(Overlay::Help { scroll }) = view.overlay {
+            help::draw(frame, layout.body, scroll, theme);
+        } else {
+            self.outline_targets = outline::draw(frame, layout.outline, view, theme);
+            listing::draw(frame, &layout, view, theme);
+            panel::draw(frame, layout.panel, view, theme);
+        }
+        bars::draw_status(frame, layout.status, view, theme, &self.pending.shown());
+    }
+
+    fn lay_out(&mut self) -> Layout {
+        let layout = Layout::new(self.area, &self.view);
+        self.view.resize(layout.geometry());
+        layout
+    }
+
+    fn catch_up(&mut self) {
+        self.view.poll();
+        while let Some(&key) = self.typed_ahead.front().filter(|&&key| !self.must_wait(key)) {
+            self.typed_ahead.pop_front();
+            self.lay_out();
+            self.press(key);
+            self.view.poll();
+        }
+    }
+
+    /// The finder takes more text while it works, but Enter needs its result.
+    fn must_wait(&self, key: KeyEvent) -> bool {
+        self.view.has_job() && (!self.view.is_typing() || key.code == KeyCode::Enter)
+    }
+
+    pub(super) fn handle(&mut self, event: Event) {
+        match event {
+            Event::Key(key) if key.kind == KeyEventKind::Release => {}
+            // A terminal sends Esc and a quick next key as that key with Alt.
+            Event::Key(key) if key.modifiers.contains(KeyModifiers::ALT) => {
+                self.handle(Event::Key(KeyCode::Esc.into()));
+                self.handle(Event::Key(KeyEvent::new(key.code, key.modifiers - KeyModifiers::ALT)));
+            }
+            Event::Key(key) => {
+                self.catch_up();
+                let name = keymap::name_of(key);
+                let interrupts = matches!(name.as_str(), "Esc" | "Ctrl-c")
+                    || name == "q" && self.typed_ahead.is_empty() && !self.view.is_typing();
+                self.wants_suspend = name == "Ctrl-z";
+                if interrupts && self.view.has_job() {
+                    self.typed_ahead.clear();
+                    self.press(key);
+                } else if !self.wants_suspend {
+                    self.typed_ahead.push_back(key);
+                    self.catch_up();
+                }
+            }
+            Event::Mouse(mouse) if !self.view.has_job() => self.point(mouse),
+            _ => {}
+        }
+    }
+
+    fn press(&mut self, key: KeyEvent) {
+        let name = keymap::name_of(key);
+        if self.view.is_typing() {
+            return match name.as_str() {
+                "Enter" => self.view.submit(),
+                "Esc" | "Ctrl-c" => self.view.act(Action::Cancel, None),
+                "Down" | "Ctrl-n" | "Tab" => self.view.act(Action::Line(Forward), None),
+                "Up" | "Ctrl-p" | "BackTab" => self.view.act(Action::Line(Backward), None),
+                _ => to_input_request(&Event::Key(key))
+                    .into_iter()
+                    .for_each(|request| self.view.edit(request)),
+            };
+        }
+        match self.pending.add(&name) {
+            Typed::Command(action, count) => self.view.act(action, count),
+            Typed::Incomplete => {}
+            Typed::Unbound(keys) => {
+                self.view.message = Some(format!(
+                    "{keys} does nothing; {} lists the keys.",
+                    keymap::key_for(Action::Help)
+                ))
+            }
+        }
+    }
+
+    fn point(&mut self, mouse: MouseEvent) {
+        const WHEEL_ROWS: usize = 3;
+        let (layout, at) = (self.lay_out(), Position::new(mouse.column, mouse.row));
+        let in_list = match self.view.overlay {
+            Some(Overlay::Help { .. }) => true,
+            Some(Overlay::Picker(_)) => layout.panel.contains(at),
+            _ => false,
+        };
+        let direction =
+            if matches!(mouse.kind, MouseEventKind::ScrollDown | MouseEventKind::ScrollRight) {
+                Forward
+            } else {
+                Backward
+            };
+        match mouse.kind {
+            MouseEventKind::ScrollDown | MouseEventKind::ScrollUp if in_list => {
+                self.view.act(Action::Line(direction), None)
+            }
+            MouseEventKind::ScrollDown | MouseEventKind::ScrollUp
+                if layout.outline.contains(at) =>
+            {
+                self.view.act(Action::Unit(direction), None)
+            }
+            MouseEventKind::ScrollDown | MouseEventKind::ScrollUp => {
+                self.view.scroll(direction, WHEEL_ROWS)
+            }
+            MouseEventKind::ScrollLeft | MouseEventKind::ScrollRight => {
+                self.view.act(Action::Pan(direction), Some(WHEEL_ROWS))
+            }
+            MouseEventKind::Down(MouseButton::Left) => self.click(&layout, at),
+            MouseEventKind::Down(MouseButton::Right) => self.view.act(Action::Ascend, None),
+            _ => {}
+        }
+    }
+
+    fn click(&mut self, layout: &Layout, at: Position) {
+        match &self.view.overlay {
+            Some(Overlay::Help { .. }) => return self.view.act(Action::Cancel, None),
+            Some(Overlay::Picker(picker)) if layout.panel.contains(at) => {
+                return panel::item_at(layout.panel, picker, at.y)
+                    .into_iter()
+                    .for_each(|index| self.view.click_item(index));
+            }
+            _ => {}
+        }
+        if layout.outline.contains(at) {
+            if let Some(&(place, is_part)) =
+                self.outline_targets.get(usize::from(at.y - layout.outline.y))
+            {
+                self.view.click_outline(place, is_part);
+            }
+        } else if let Some(side) = layout.panes.iter().position(|pane| pane.contains(at)) {
+            let pane = layout.panes[side];
+            self.view.click(
+                usize::from(at.y - pane.y),
+                side,
+                usize::from(at.x - pane.x).checked_sub(layout.gutter()),
+            );
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The help screen.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::text::Span;
+
+use super::keymap::GROUPS;
+use super::text::draw_line;
+use super::theme::{Element, Theme};
+
+const INTRODUCTION: &str = include_str!("../../assets/help-intro.txt");
+pub(super) const MOUSE: &str = "The wheel scrolls. A click selects a name and a second click follows it; a click in the gutter folds, and the right button goes back. Hold Shift to select text.";
+const KEYS_WIDTH: usize = 27;
+
+/// What stands in the left column, in what style, and the rest of the line.
+type HelpLine = (String, Element, String);
+
+fn lines(width: u16) -> Vec<HelpLine> {
+    let width = usize::from(width).saturating_sub(2);
+    let mut lines = Vec::new();
+    let mut add = |lead: &str, lead_width: usize, element: Element, text: &str| {
+        for (position, line) in
+            wrapped(text, width.saturating_sub(lead_width)).into_iter().enumerate()
+        {
+            lines.push((
+                format!(" {:lead_width$}", if position == 0 { lead } else { "" }),
+                element,
+                line,
+            ));
+        }
+    };
+    for (source, difference) in INTRODUCTION.lines().filter_map(|line| line.split_once(": ")) {
+        add(source, 14, Element::Bar, difference);
+    }
+    for group in GROUPS {
+        add("", 0, Element::Bar, "");
+        add(group.title, 0, Element::Bar, "");
+        for command in group.commands {
+            add(
+                &command.keys().collect::<Vec<_>>().join(" "),
+                KEYS_WIDTH,
+                Element::Key,
+                command.help,
+            );
+        }
+    }
+    add("", 0, Element::Bar, "");
+    add("Mouse", 14, Element::Bar, MOUSE);
+    lines
+}
+
+fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() => line.push_str(word),
+            Some(line) if line.len() + word.len() < width => *line += &format!(" {word}"),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+pub(super) fn line_count(width: u16) -> usize {
+    lines(width).len()
+}
+
+pub(super) fn draw(frame: &mut Frame, area: Rect, scroll: usize, theme: &Theme) {
+    for (row, (lead, element, text)) in lines(area.width).into_iter().skip(scroll).enumerate() {
+        draw_line(frame, area, row, vec![Span::styled(lead, theme.of(element)), Span::raw(text)]);
+    }
+}

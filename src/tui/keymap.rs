@@ -1,0 +1,140 @@
+//! The one table of commands. It feeds the keymap, the hints, the help and docs/keys.md.
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use crate::document::Direction::{Backward, Forward};
+use crate::view::Action::{self, *};
+
+pub(super) struct Group {
+    pub(super) title: &'static str,
+    pub(super) commands: &'static [Command],
+}
+
+/// One line of the help: actions that are described together, each with its keys.
+pub(super) struct Command {
+    pub(super) bindings: &'static [(Action, &'static str)],
+    pub(super) help: &'static str,
+}
+
+const fn command(bindings: &'static [(Action, &'static str)], help: &'static str) -> Command {
+    Command { bindings, help }
+}
+
+/// Keys for one action are separated by blanks; the first is the one that hints show.
+#[rustfmt::skip]
+pub(super) const GROUPS: &[Group] = &[
+    Group { title: "Follow", commands: &[
+        command(&[(Follow, "Enter")], "open a fold, descend into a call, go to a definition or list uses"),
+        command(&[(Ascend, "Backspace")], "ascend to the call site; with no descent, undo the last jump"),
+        command(&[(History(Backward), "Ctrl-o"), (History(Forward), "Ctrl-n")], "back and forward through all jumps"),
+        command(&[(Definition, "gd")], "definition; for a variable or a Phi, what sets it; for a frame, its IR"),
+        command(&[(Uses, "gr")], "uses, without mentions in comments and block facts"),
+        command(&[(CallSites, "c")], "this function's calls, to descend into"),
+        command(&[(Callers, "C")], "this function's callers, as a tree"),
+    ] },
+    Group { title: "Move", commands: &[
+        command(&[(Line(Forward), "j Down"), (Line(Backward), "k Up")], "down and up; a count repeats this and most other moves"),
+        command(&[(HalfPage(Forward), "Ctrl-d"), (HalfPage(Backward), "Ctrl-u")], "half a page down and up"),
+        command(&[(Page(Forward), "Ctrl-f PgDn"), (Page(Backward), "Ctrl-b b PgUp")], "a page down and up"),
+        command(&[(End(Backward), "gg Home"), (End(Forward), "G End")], "first and last line"),
+        command(&[(GoToLine, ":")], "go to a line of the file"),
+        command(&[(Token(Backward), "h Left"), (Token(Forward), "l Right")], "previous and next name on the line"),
+        command(&[(LineEnd(Backward), "0"), (LineEnd(Forward), "$")], "start and end of the line"),
+        command(&[(Pan(Backward), "zh"), (Pan(Forward), "zl")], "scroll sideways"),
+        command(&[(Unit(Forward), "]]"), (Unit(Backward), "[[")], "next and previous function or thread"),
+        command(&[(Part(Forward), "}"), (Part(Backward), "{")], "next and previous block or frame"),
+        command(&[(Change(Forward), "]c"), (Change(Backward), "[c")], "next and previous change, in a diff"),
+    ] },
+    Group { title: "Search", commands: &[
+        command(&[(Search(Forward), "/")], "search by regular expression; capitals make case matter"),
+        command(&[(RepeatSearch(Forward), "n"), (RepeatSearch(Backward), "N")], "next and previous match"),
+        command(&[(Mention(Forward), "*"), (Mention(Backward), "#")], "next and previous mention of this very name"),
+        command(&[(Find, "f")], "find a function or thread by part of its name"),
+    ] },
+    Group { title: "View", commands: &[
+        command(&[(ToggleFold, "Space za")], "open or close a fold"),
+        command(&[(CloseFolds, "zM")], "close all blocks; pressed again, all units"),
+        command(&[(OpenFolds, "zR")], "open all folds"),
+        command(&[(ToggleWrap, "W")], "wrap long lines"),
+        command(&[(ToggleOriginal, "R")], "show lines as they were saved"),
+        command(&[(ToggleOutline, "O")], "hide or show the outline"),
+        command(&[(SwitchPane, "Tab")], "switch pane; in the outline, l and h go into and out of a unit"),
+        command(&[(Help, "?")], "this help"),
+        command(&[(Cancel, "Esc Ctrl-c")], "close a list, stop what is running, or clear the search's marks"),
+        command(&[(Quit, "q")], "close a list, else quit"),
+    ] },
+];
+
+impl Command {
+    pub(super) fn keys(&self) -> impl Iterator<Item = &'static str> {
+        self.bindings.iter().flat_map(|(_, keys)| keys.split(' '))
+    }
+}
+
+/// Each key sequence with its action.
+pub(super) fn bindings() -> impl Iterator<Item = (&'static str, Action)> {
+    let bound = GROUPS.iter().flat_map(|group| group.commands).flat_map(|command| command.bindings);
+    bound.flat_map(|&(action, keys)| keys.split(' ').map(move |keys| (keys, action)))
+}
+
+pub(super) fn key_for(action: Action) -> &'static str {
+    bindings().find(|&(_, bound)| bound == action).map_or("", |(keys, _)| keys)
+}
+
+/// A key as the table spells it.
+pub(super) fn name_of(key: KeyEvent) -> String {
+    let name = match key.code {
+        KeyCode::Char('h') if key.modifiers == KeyModifiers::CONTROL => {
+            return "Backspace".to_owned();
+        }
+        KeyCode::Char('j') if key.modifiers == KeyModifiers::CONTROL => return "Enter".to_owned(),
+        KeyCode::Char(' ') => "Space".to_owned(),
+        KeyCode::Char(character) => character.to_string(),
+        KeyCode::PageDown => "PgDn".to_owned(),
+        KeyCode::PageUp => "PgUp".to_owned(),
+        other => format!("{other:?}"),
+    };
+    if key.modifiers.contains(KeyModifiers::CONTROL) { format!("Ctrl-{name}") } else { name }
+}
+
+/// The keys typed so far towards a command.
+#[derive(Default)]
+pub(super) struct Pending {
+    count: Option<usize>,
+    prefix: String,
+}
+
+pub(super) enum Typed {
+    Command(Action, Option<usize>),
+    Incomplete,
+    Unbound(String),
+}
+
+impl Pending {
+    pub(super) fn add(&mut self, name: &str) -> Typed {
+        if let (Ok(digit), "") = (name.parse::<usize>(), self.prefix.as_str())
+            && (digit > 0 || self.count.is_some())
+        {
+            self.count = Some(self.count.unwrap_or(0).saturating_mul(10).saturating_add(digit));
+            return Typed::Incomplete;
+        }
+        let Self { count, prefix } = std::mem::take(self);
+        let keys = if name == "Esc" { name.to_owned() } else { prefix + name };
+        if let Some((_, action)) = bindings().find(|&(bound, _)| bound == keys) {
+            return Typed::Command(action, count);
+        }
+        // Sequences are two characters long; longer entries are the names of keys.
+        if keys.len() == 1
+            && bindings()
+                .any(|(bound, _)| bound.len() == 2 && bound != "Up" && bound.starts_with(&keys))
+        {
+            *self = Self { count, prefix: keys };
+            return Typed::Incomplete;
+        }
+        Typed::Unbound(keys)
+    }
+
+    pub(super) fn shown(&self) -> String {
+        self.count.map(|count| count.to_string()).unwrap_or_default() + &self.prefix
+    }
+}

@@ -1,0 +1,102 @@
+//! Where each part of the screen goes.
+
+use ratatui::layout::Rect;
+
+use super::{help, panel};
+use crate::view::{ARROW_COLUMNS, Focus, Geometry, Overlay, View};
+
+/// Below these widths the outline shows only while it has the focus.
+const WIDTH_FOR_OUTLINE: u16 = 110;
+const WIDTH_FOR_OUTLINE_IN_DIFF: u16 = 150;
+const LEAST_WIDTH_FOR_OUTLINE: u16 = 50;
+
+pub(super) struct Layout {
+    pub(super) top: Rect,
+    /// All between the top and status lines.
+    pub(super) body: Rect,
+    pub(super) outline: Rect,
+    /// The second is empty unless two files are compared.
+    pub(super) panes: [Rect; 2],
+    /// The inspector or a list, under a rule.
+    pub(super) panel: Rect,
+    pub(super) status: Rect,
+    pub(super) number_width: usize,
+    pub(super) has_arrows: bool,
+    shows_help: bool,
+}
+
+impl Layout {
+    pub(super) fn new(area: Rect, view: &View) -> Self {
+        let (top, rest) = split_rows(area, u16::from(area.height >= 3));
+        let (body, status) = split_rows(rest, rest.height - u16::from(area.height >= 2));
+        let panel_height = match &view.overlay {
+            Some(Overlay::Picker(picker)) => {
+                panel::picker_height(picker).min((body.height * 2 / 5).max(4)).min(body.height)
+            }
+            _ => match body.height {
+                0..10 => 0,
+                10..30 => 3,
+                _ => 4,
+            },
+        };
+        let (main, panel) = split_rows(body, body.height - panel_height);
+        let is_paired = view.comparison.is_some();
+        let is_wide =
+            area.width >= if is_paired { WIDTH_FOR_OUTLINE_IN_DIFF } else { WIDTH_FOR_OUTLINE };
+        let shows_outline = view.focus != Focus::Listing || is_wide && !view.hides_outline;
+        let outline_width =
+            if is_paired { (area.width / 7).clamp(22, 36) } else { (area.width / 5).clamp(26, 44) };
+        let (outline, listing) =
+            split_columns(main, if shows_outline { outline_width.min(area.width / 2) } else { 0 });
+        let (left, right) =
+            split_columns(listing, if is_paired { listing.width / 2 } else { listing.width });
+        let file = view.cursor().place.file;
+        let lines = (0..view.document.file_count())
+            .map(|file| view.document.index(file).line_count())
+            .max()
+            .unwrap_or(0);
+        let has_arrows =
+            !is_paired && listing.width >= 60 && view.document.index(file).function_count() > 0;
+        let number_width = (lines.max(100).ilog10() + 1) as usize;
+        Self {
+            top,
+            body,
+            outline,
+            panes: [left, Rect { width: right.width.min(left.width), ..right }],
+            panel,
+            status,
+            number_width,
+            has_arrows,
+            shows_help: matches!(view.overlay, Some(Overlay::Help { .. })),
+        }
+    }
+
+    /// A blank, the line number, a mark, the arrows, the fold's sign and a blank.
+    pub(super) fn gutter(&self) -> usize {
+        self.number_width + 4 + if self.has_arrows { ARROW_COLUMNS } else { 0 }
+    }
+
+    pub(super) fn geometry(&self) -> Geometry {
+        Geometry {
+            height: self.panes[0].height.into(),
+            text_width: usize::from(self.panes[0].width).saturating_sub(self.gutter()),
+            has_room_for_outline: self.body.width >= LEAST_WIDTH_FOR_OUTLINE,
+            help_overflow: if self.shows_help {
+                help::line_count(self.body.width).saturating_sub(self.body.height.into())
+            } else {
+                0
+            },
+        }
+    }
+}
+
+fn split_rows(area: Rect, first: u16) -> (Rect, Rect) {
+    (
+        Rect { height: first, ..area },
+        Rect { y: area.y + first, height: area.height - first, ..area },
+    )
+}
+
+fn split_columns(area: Rect, first: u16) -> (Rect, Rect) {
+    (Rect { width: first, ..area }, Rect { x: area.x + first, width: area.width - first, ..area })
+}

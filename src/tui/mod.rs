@@ -1,0 +1,61 @@
+//! The terminal: keys in, frames out.
+
+mod app;
+mod bars;
+mod help;
+mod keymap;
+mod layout;
+mod listing;
+mod outline;
+mod panel;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod text;
+mod theme;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use crossterm::event;
+
+use crate::view::View;
+use app::App;
+use terminal::Screen;
+
+/// How often the screen is drawn while something runs in the background.
+const BUSY_FRAME: Duration = Duration::from_millis(50);
+/// crossterm misses waiting keys with a timeout of zero.
+const NO_WAIT: Duration = Duration::from_millis(1);
+const KEYS_BETWEEN_FRAMES: usize = 64;
+
+pub(crate) fn run(view: View) -> Result<()> {
+    let mut app =
+        App::new(view, std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()))?;
+    let mut screen = Screen::enter().context("cannot use the terminal")?;
+    app.view.wait_for_first_screen();
+    loop {
+        // Sampled first, so that work which ends during the frame still gets one more.
+        let is_busy = app.view.is_busy();
+        screen.draw(|frame| app.draw(frame))?;
+        if app.view.has_quit {
+            return Ok(());
+        }
+        let wait = if app.view.has_job() { NO_WAIT * 8 } else { BUSY_FRAME };
+        if (is_busy || app.view.is_busy()) && !event::poll(wait)? {
+            continue;
+        }
+        for _ in 0..KEYS_BETWEEN_FRAMES {
+            app.handle(event::read()?);
+            if std::mem::take(&mut app.wants_suspend) {
+                screen.suspend()?;
+            }
+            if app.view.has_quit {
+                return Ok(());
+            }
+            if !event::poll(Duration::from_micros(50))? {
+                break;
+            }
+        }
+    }
+}

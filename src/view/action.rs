@@ -1,0 +1,207 @@
+//! What a user can ask for, and where each request goes.
+
+use super::{Focus, Overlay, View};
+use crate::document::Direction::{self, Backward, Forward};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Action {
+    Line(Direction),
+    HalfPage(Direction),
+    Page(Direction),
+    /// The first or last line; with a count, that line.
+    End(Direction),
+    Token(Direction),
+    LineEnd(Direction),
+    Pan(Direction),
+    GoToLine,
+    Follow,
+    Ascend,
+    History(Direction),
+    Definition,
+    Uses,
+    CallSites,
+    Callers,
+    ToggleFold,
+    CloseFolds,
+    OpenFolds,
+    Unit(Direction),
+    Part(Direction),
+    Change(Direction),
+    Search(Direction),
+    RepeatSearch(Direction),
+    Mention(Direction),
+    Find,
+    SwitchPane,
+    ToggleWrap,
+    ToggleOriginal,
+    ToggleOutline,
+    Help,
+    Cancel,
+    Quit,
+}
+
+impl Action {
+    fn needs_model(self) -> bool {
+        matches!(
+            self,
+            Self::Follow
+                | Self::Definition
+                | Self::Uses
+                | Self::CallSites
+                | Self::Part(_)
+                | Self::Mention(_)
+        )
+    }
+}
+
+impl View {
+    /// Marks the start of anything the user does.
+    pub(super) fn touch(&mut self) {
+        (self.message, self.seeks_first_unit) = (None, false);
+    }
+
+    pub(crate) fn act(&mut self, action: Action, count: Option<usize>) {
+        self.touch();
+        let times = count.unwrap_or(1);
+        if self.overlay.is_none()
+            && self.focus != Focus::Listing
+            && self.act_in_outline(action, times)
+        {
+            return;
+        }
+        match (&self.overlay, action) {
+            (_, Action::Cancel) => self.cancel(),
+            (Some(_), Action::Quit) => self.cancel(),
+            (Some(Overlay::Picker(_)), _) => self.act_in_picker(action, times),
+            (Some(Overlay::Help { .. }), _) => self.act_in_help(action, times),
+            (Some(Overlay::Prompt(_)), _) => {}
+            (None, _) if action.needs_model() && self.awaits_parse() => {
+                let place = self.spot.cursor.place;
+                self.spawn(
+                    "parsing",
+                    move |document, meter| document.parsed_at(place, meter).map(drop),
+                    move |view, ()| view.act(action, count),
+                );
+            }
+            (None, _) => self.act_in_listing(action, count),
+        }
+    }
+
+    fn act_in_listing(&mut self, action: Action, count: Option<usize>) {
+        let times = count.unwrap_or(1);
+        let height = self.geometry.height;
+        match action {
+            Action::Line(direction) => self.move_rows(direction, times),
+            Action::HalfPage(direction) => {
+                self.turn_page(direction, times.saturating_mul(height.div_ceil(2)))
+            }
+            Action::Page(direction) => {
+                self.turn_page(direction, times.saturating_mul(self.page_rows(direction)))
+            }
+            Action::End(_) if count.is_some() => self.go_to_line(times as u64),
+            Action::End(direction) => self.go_to_end(direction),
+            Action::Token(direction) => self.move_tokens(direction, times),
+            Action::LineEnd(direction) => self.go_to_line_end(direction),
+            Action::Pan(direction) => self.pan(direction, count),
+            Action::GoToLine => self.open_prompt(None),
+            Action::Follow => self.follow(),
+            Action::Ascend => self.ascend(),
+            Action::History(direction) => self.travel(direction, times),
+            Action::Definition => self.go_to_definition(),
+            Action::Uses => self.list_uses(),
+            Action::CallSites => self.list_call_sites(),
+            Action::Callers => self.list_callers(),
+            Action::ToggleFold => self.toggle_fold(),
+            Action::CloseFolds => self.close_folds(),
+            Action::OpenFolds => self.open_folds(),
+            Action::Unit(direction) => self.step_unit(direction, times),
+            Action::Part(direction) => self.step_part(direction, times),
+            Action::Change(direction) => self.step_change(direction, times),
+            Action::Search(direction) => self.open_prompt(Some(direction)),
+            Action::RepeatSearch(direction) => self.repeat_search(direction, times),
+            Action::Mention(direction) => self.step_mention(direction, times),
+            Action::Find => self.open_finder(),
+            Action::SwitchPane => self.switch_pane(),
+            Action::ToggleWrap => {
+                self.wraps = !self.wraps;
+                self.keep_cursor_in_sight();
+            }
+            Action::ToggleOriginal => self.shows_original = !self.shows_original,
+            Action::ToggleOutline => {
+                (self.hides_outline, self.focus) = (!self.hides_outline, Focus::Listing)
+            }
+            Action::Help => self.overlay = Some(Overlay::Help { scroll: 0 }),
+            Action::Cancel => self.cancel(),
+            Action::Quit => self.has_quit = true,
+        }
+    }
+
+    /// Where a list of `len` rows goes from `at`, if the action moves through lists.
+    pub(super) fn moved_in_list(
+        action: Action,
+        times: usize,
+        at: usize,
+        len: usize,
+        page: usize,
+    ) -> Option<usize> {
+        let (direction, distance) = match action {
+            Action::Line(direction) => (direction, times),
+            Action::HalfPage(direction) => (direction, times.saturating_mul(page.div_ceil(2))),
+            Action::Page(direction) => (direction, times.saturating_mul(page)),
+            Action::End(direction) => (direction, len),
+            _ => return None,
+        };
+        Some(match direction {
+            Forward => at.saturating_add(distance).min(len.saturating_sub(1)),
+            Backward => at.saturating_sub(distance),
+        })
+    }
+
+    fn act_in_help(&mut self, action: Action, times: usize) {
+        let Some(Overlay::Help { scroll }) = &mut self.overlay else { return };
+        match Self::moved_in_list(
+            action,
+            times,
+            *scroll,
+            self.geometry.help_overflow + 1,
+            self.geometry.height,
+        ) {
+            Some(moved) => *scroll = moved,
+            None => self.overlay = None,
+        }
+    }
+
+    fn cancel(&mut self) {
+        if let Some(job) = self.job.take().filter(|_| self.overlay.is_none()) {
+            self.say(format!("Stopped {}.", job.label));
+        } else if self.overlay.take().is_none() {
+            (self.highlights_search, self.focus) = (false, Focus::Listing);
+        }
+    }
+
+    /// Left pane, right pane if there is one, outline.
+    fn switch_pane(&mut self) {
+        let is_paired = self.comparison.is_some();
+        let side = match self.focus {
+            Focus::Listing if is_paired && self.spot.side == 0 => 1,
+            Focus::Listing if self.geometry.has_room_for_outline => {
+                (self.focus, self.hides_outline) = (Focus::OutlineUnits, false);
+                return;
+            }
+            Focus::Listing if !is_paired => {
+                return self.say("The terminal is too narrow for the outline; f finds a unit.");
+            }
+            _ => 0,
+        };
+        self.focus = Focus::Listing;
+        if is_paired {
+            self.spot.side = side;
+            self.land_on(&self.cursor_row());
+        }
+    }
+
+    /// Whether the cursor is in a large unit that is still shown as plain pages.
+    fn awaits_parse(&self) -> bool {
+        self.here().section.awaits_parse()
+    }
+}

@@ -1,0 +1,132 @@
+//! Branch arrows in the gutter.
+//!
+//! A branch gets a line if both its ends are on the screen, or if the cursor is on it. Shorter
+//! ones get the inner lanes, and what finds no lane is left out.
+
+use std::sync::Arc;
+
+use super::View;
+use super::folding::FoldKind;
+use super::scroll::ScreenLine;
+use crate::model::{Owner, PartKind};
+
+const LANES: usize = 3;
+/// The lanes, and a column for arrowheads.
+pub(crate) const ARROW_COLUMNS: usize = LANES + 1;
+
+const UP: u8 = 1;
+const DOWN: u8 = 2;
+const LEFT: u8 = 4;
+const RIGHT: u8 = 8;
+const HEAD: u8 = 16;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Arrow {
+    strokes: u8,
+    /// Whether it belongs to a branch from or to the cursor's row.
+    pub(crate) is_current: bool,
+}
+
+impl Arrow {
+    pub(crate) fn character(self) -> char {
+        const BY_STROKES: [char; 16] =
+            [' ', '│', '│', '│', '─', '╯', '╮', '┤', '─', '╰', '╭', '├', '─', '┴', '┬', '┼'];
+        if self.strokes & HEAD == 0 { BY_STROKES[usize::from(self.strokes)] } else { '→' }
+    }
+}
+
+/// Screen lines. A target of -1 or the screen's height is out of sight.
+struct Branch {
+    from: isize,
+    to: isize,
+    is_current: bool,
+}
+
+impl View {
+    pub(crate) fn arrows(&self, lines: &[ScreenLine]) -> Vec<[Arrow; ARROW_COLUMNS]> {
+        let mut grid = vec![[Arrow::default(); ARROW_COLUMNS]; lines.len()];
+        let mut branches: Vec<Branch> =
+            (0..lines.len()).flat_map(|from| branches_from(lines, from)).collect();
+        branches.sort_by_key(|branch| (!branch.is_current, branch.from.abs_diff(branch.to)));
+        let mut lanes: [Vec<&Branch>; LANES] = Default::default();
+        for branch in &branches {
+            let extent = |branch: &Branch| branch.from.min(branch.to)..=branch.from.max(branch.to);
+            let is_apart = |other: &&Branch| {
+                other.to == branch.to
+                    || extent(other).end() < extent(branch).start()
+                    || extent(branch).end() < extent(other).start()
+            };
+            let Some(lane) = lanes.iter().position(|taken| taken.iter().all(is_apart)) else {
+                continue;
+            };
+            lanes[lane].push(branch);
+            draw(&mut grid, branch, LANES - 1 - lane);
+        }
+        grid
+    }
+}
+
+fn branches_from(lines: &[ScreenLine], from: usize) -> Vec<Branch> {
+    let line = &lines[from];
+    let cell = line.row.cell(0);
+    let section = &cell.section;
+    let block = section.part_at(cell.line).map(|part| section.model.parts[part].kind);
+    let (Some(PartKind::Block(index)), Some(function), false) =
+        (block, section.function(), line.continues || line.is_pinned)
+    else {
+        return Vec::new();
+    };
+    let block = &function.blocks[index as usize];
+    let leaves_here = match line.row.closed.map(|fold| fold.kind) {
+        Some(kind) => matches!(kind, FoldKind::Part(_)),
+        None => function
+            .statements_of(block)
+            .last()
+            .is_some_and(|last| section.text.line_at(last.span.start) == cell.line),
+    };
+    let targets =
+        block.successors.iter().filter(|_| leaves_here).filter_map(|&label| {
+            match section.symbol(label).owner {
+                Owner::Block(target) if target != index + 1 => {
+                    Some(function.blocks[target as usize].line)
+                }
+                _ => None,
+            }
+        });
+    let branch = |target: u32| {
+        let shows_target = |other: &ScreenLine| {
+            !other.is_pinned
+                && other.row.cell(0).line == target
+                && Arc::ptr_eq(&other.row.cell(0).section, section)
+        };
+        match lines.iter().position(shows_target) {
+            Some(to) => (to != from).then(|| Branch {
+                from: from as isize,
+                to: to as isize,
+                is_current: line.has_cursor || lines[to].has_cursor,
+            }),
+            None => line.has_cursor.then_some(Branch {
+                from: from as isize,
+                to: if target < cell.line { -1 } else { lines.len() as isize },
+                is_current: true,
+            }),
+        }
+    };
+    targets.filter_map(branch).collect()
+}
+
+fn draw(grid: &mut [[Arrow; ARROW_COLUMNS]], branch: &Branch, column: usize) {
+    let (top, bottom) = (branch.from.min(branch.to), branch.from.max(branch.to));
+    for (line, cells) in (0..).zip(grid).filter(|(line, _)| (top..=bottom).contains(line)) {
+        let mut stroke = |column: usize, strokes: u8| {
+            cells[column].strokes |= strokes;
+            cells[column].is_current |= branch.is_current;
+        };
+        stroke(column, if line > top { UP } else { 0 } | if line < bottom { DOWN } else { 0 });
+        if line == branch.from || line == branch.to {
+            stroke(column, RIGHT);
+            (column + 1..ARROW_COLUMNS).for_each(|crossed| stroke(crossed, LEFT | RIGHT));
+            stroke(LANES, if line == branch.to { HEAD } else { 0 });
+        }
+    }
+}

@@ -1,0 +1,293 @@
+//! Descending into callees, the menu of call sites, and the tree of callers.
+
+use std::sync::Arc;
+
+use super::picker::{Choice, Item, Picker, count_of};
+use super::summary::counted;
+use super::{Overlay, View};
+use crate::analysis::{MOST_SITES, Site, call_sites_named, callers};
+use crate::dialect::Role;
+use crate::document::{Callees, Document, Loaded, Meter, Position, Region, Stopped};
+use crate::model::{Call, CallKind, SymbolKind, readable};
+
+/// What the dump knows of a function whose body it lacks.
+struct Absent {
+    declaration: Option<Site>,
+    specialisations: Vec<Region>,
+    call_sites: Vec<Site>,
+}
+
+impl View {
+    pub(super) fn descend(&mut self, caller: &Arc<Loaded>, call: &Call) {
+        let name = match (call.kind, call.name.map(|name| readable(caller.str(name)))) {
+            (CallKind::Inlined(origin), name) => {
+                return self.enter_inlined(caller, origin, name.unwrap_or_default().into_owned());
+            }
+            (CallKind::Builtin, Some(name)) => {
+                return self.say(format!("{name} is built in, and has no body to descend into."));
+            }
+            (_, None) => {
+                return self.say("This call is indirect: the dump does not say what it calls.");
+            }
+            (_, Some(_)) => signature(caller, call),
+        };
+        let (caller, site) = (Arc::clone(caller), call.site);
+        let work = move |document: &Document, meter: &Meter| {
+            let call = &caller.calls_in(site)[0];
+            let callees = document.callees(&caller, call, meter)?;
+            Ok(match callees.fitting.is_empty() {
+                true => Err(absent(document, &caller, call, callees, meter)?),
+                false => Ok(callees.fitting),
+            })
+        };
+        self.spawn("looking for the callee", work, move |view, found| match found {
+            Ok(bodies) => view.descend_into_one_of(&name, &bodies),
+            Err(absent) => view.show_absent(&name, absent),
+        });
+    }
+
+    fn descend_into_one_of(&mut self, name: &str, bodies: &[Region]) {
+        if let [body] = bodies {
+            return self.descend_into(body);
+        }
+        let items = bodies
+            .iter()
+            .take(MOST_SITES)
+            .map(|body| self.unit_item(body, Choice::Descend(*body)))
+            .collect();
+        self.open_picker(Picker::new(
+            format!("{} bodies fit {name}: descend into which?", bodies.len()),
+            items,
+        ));
+    }
+
+    fn show_absent(&mut self, name: &str, absent: Absent) {
+        let mut items = self.site_items(absent.declaration.as_slice(), "declared");
+        let specialisations = absent.specialisations.iter().take(MOST_SITES);
+        items.extend(specialisations.map(|body| Item {
+            tag: "other types",
+            ..self.unit_item(body, Choice::Descend(*body))
+        }));
+        items.extend(self.site_items(&absent.call_sites, "called"));
+        self.open_picker(Picker::new(format!("The body is not in this dump: {name}"), items));
+    }
+
+    fn enter_inlined(&mut self, unit: &Loaded, origin: u32, name: String) {
+        let Some(function) = unit.function() else { return };
+        let first = function
+            .statements
+            .iter()
+            .find(|statement| function.origins_of(statement).any(|(id, _)| id == origin));
+        let Some(first) = first else {
+            return self.say(format!("Nothing is left of {name} here."));
+        };
+        self.begin_descent(Some(name));
+        self.show_line(unit.place(unit.text.line_at(first.span.start)));
+    }
+
+    /// Finds a frame's function among the open files' IR.
+    pub(super) fn descend_from_frame(&mut self, function: Option<String>) {
+        let Some(function) = function else { return self.say("This frame has no symbol.") };
+        let name = function.clone();
+        let work = move |document: &Document, meter: &Meter| {
+            let is_wanted = |name: &str| {
+                readable(name)
+                    .strip_prefix(&function)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
+            };
+            let mut bodies = Vec::new();
+            for file in 0..document.file_count() {
+                document.wait_for_scan(file, meter)?;
+                let index = document.index(file);
+                bodies.extend(index.units().filter(|unit| {
+                    unit.form.role == Role::Function && index.name(unit).is_some_and(is_wanted)
+                }));
+            }
+            Ok(bodies)
+        };
+        self.spawn("looking for the function", work, move |view, bodies: Vec<Region>| match bodies
+            .is_empty()
+        {
+            true => view
+                .say(format!("No open file has the IR of {name}; name one on the command line.")),
+            false => view.descend_into_one_of(&name, &bodies),
+        });
+    }
+
+    pub(super) fn list_call_sites(&mut self) {
+        let unit = self.here().section;
+        if unit.function().is_none() {
+            return self.say("The cursor is not in a function.");
+        }
+        let (title, cursor) = (self.document.caption(&unit.region), self.spot.cursor);
+        self.spawn("looking for callees", move |document, meter| call_items(document, &unit, meter), move |view, items| {
+            if items.is_empty() {
+                return view.say("This function calls nothing but builtins.");
+            }
+            let is_ahead = |item: &Item| matches!(item.choice, Choice::Call(site) if site.place >= cursor.place);
+            let selected = items.iter().position(is_ahead).unwrap_or(0);
+            let title = format!("{} in {title}", counted(items.len(), "call"));
+            view.open_picker(Picker { selected, ..Picker::new(title, items) });
+        });
+    }
+
+    pub(super) fn descend_from(&mut self, site: Position) {
+        self.jump_to(site);
+        let here = self.here();
+        if let Some(call) = here.call() {
+            self.descend(&here.section, call);
+        }
+    }
+
+    pub(super) fn list_calls_named(&mut self, name: String) {
+        let title = readable(&name).into_owned();
+        self.spawn(
+            "looking for calls",
+            move |document, meter| call_sites_named(document, &name, meter),
+            move |view, sites| {
+                view.open_picker(Picker::new(
+                    format!("{title}: {}", count_of(&sites, "call")),
+                    view.site_items(&sites, ""),
+                ));
+            },
+        );
+    }
+
+    pub(super) fn list_callers(&mut self) {
+        let body = self.document.region_at(self.spot.cursor.place);
+        if body.form.role != Role::Function {
+            return self.say("The cursor is not in a function.");
+        }
+        if self.document.name_of(&body).is_none() {
+            return self
+                .say("The dump gives this function no name, so no call can be matched to it.");
+        }
+        self.spawn(
+            "looking for callers",
+            move |document, meter| callers(document, &body, meter),
+            move |view, sites| {
+                let name = view.document.caption(&body);
+                if sites.is_empty() {
+                    return view.say(format!("Nothing in this dump calls {name}."));
+                }
+                let title = format!("{} of {name}", count_of(&sites, "caller"));
+                view.open_picker(Picker::new(title, view.caller_items(&sites, 0)));
+            },
+        );
+    }
+
+    fn caller_items(&self, sites: &[Site], depth: usize) -> Vec<Item> {
+        let item = |site: &Site| Item {
+            line: Some(site.line_number),
+            detail: super::summary::with_readable_names(&site.text),
+            depth,
+            branch: Some((site.region, false)),
+            ..Item::new(self.unit_label(&site.region), Choice::Jump(site.position))
+        };
+        sites.iter().map(item).collect()
+    }
+
+    /// Adds the callers of the selected caller below it.
+    pub(super) fn expand_callers(&mut self, body: Region) {
+        self.spawn(
+            "looking for callers",
+            move |document, meter| callers(document, &body, meter),
+            move |view, sites| {
+                let Some(Overlay::Picker(picker)) = &view.overlay else { return };
+                let children = view
+                    .caller_items(&sites, picker.selected_item().map_or(0, |item| item.depth + 1));
+                if children.is_empty() {
+                    view.say(format!(
+                        "Nothing in this dump calls {}.",
+                        view.document.caption(&body)
+                    ));
+                }
+                if let Some(Overlay::Picker(picker)) = &mut view.overlay {
+                    picker.expand(children);
+                }
+            },
+        );
+    }
+}
+
+/// The callee's name, with the argument types where the dialect picks a body by them.
+fn signature(caller: &Loaded, call: &Call) -> String {
+    let name = readable(caller.str(call.name.unwrap_or(call.site)));
+    if caller.region.form.fit.is_none() {
+        return name.into_owned();
+    }
+    let types: Vec<&str> =
+        call.argument_types.iter().map(|ty| ty.map_or("?", |ty| caller.str(ty))).collect();
+    format!("{name}({})", types.join(", "))
+}
+
+fn absent(
+    document: &Document,
+    caller: &Loaded,
+    call: &Call,
+    callees: Callees,
+    meter: &Meter,
+) -> Result<Absent, Stopped> {
+    let global = caller
+        .token_at(call.site.start)
+        .and_then(|token| token.symbol)
+        .filter(|&id| caller.symbol(id).kind == SymbolKind::Global);
+    let declared = global
+        .map(|id| {
+            document.declaration(&caller.region, SymbolKind::Global, caller.name_of(id), meter)
+        })
+        .transpose()?;
+    Ok(Absent {
+        declaration: declared
+            .flatten()
+            .map(|declared| Site::new(&declared.section, declared.start())),
+        specialisations: callees.others,
+        call_sites: call_sites_named(document, caller.str(call.name.unwrap_or(call.site)), meter)?,
+    })
+}
+
+fn call_items(document: &Document, unit: &Loaded, meter: &Meter) -> Result<Vec<Item>, Stopped> {
+    let calls = unit.function().into_iter().flat_map(|function| &function.calls);
+    let mut inlined = rustc_hash::FxHashSet::default();
+    let mut items = Vec::new();
+    for call in calls.filter(|call| call.kind != CallKind::Builtin).take(MOST_SITES) {
+        let line = unit.text.line_at(call.site.start);
+        let whereabouts = match (call.kind, document.callees(unit, call, meter)?.fitting.len()) {
+            // An inlined frame is announced again in each block that it reaches.
+            (CallKind::Inlined(_), _)
+                if !inlined.insert(
+                    &unit.text.as_str()
+                        [call.site.start as usize..unit.text.line_span(line).end as usize],
+                ) =>
+            {
+                continue;
+            }
+            (CallKind::Inlined(_), _) => "inlined".to_owned(),
+            _ if call.name.is_none() => "indirect".to_owned(),
+            (_, 0) => "not in this dump".to_owned(),
+            (_, 1) => String::new(),
+            (_, several) => format!("{several} bodies fit"),
+        };
+        let statement = unit.statement_on(line);
+        let flags = statement
+            .into_iter()
+            .flat_map(|statement| statement.flags.iter())
+            .map(|flag| flag.name().replace('-', " "));
+        let notes: Vec<String> =
+            flags.chain(Some(whereabouts.clone()).filter(|text| !text.is_empty())).collect();
+        let result = statement
+            .and_then(|statement| statement.ty)
+            .map(|ty| format!(" → {}", unit.str(ty)))
+            .unwrap_or_default();
+        items.push(Item {
+            line: Some(unit.line_number(line)),
+            detail: notes.join(" · "),
+            is_dead_end: matches!(whereabouts.as_str(), "indirect" | "not in this dump"),
+            ..Item::new(
+                signature(unit, call) + &result,
+                Choice::Call(unit.position(call.site.start)),
+            )
+        });
+    }
+    Ok(items)
+}

@@ -1,0 +1,116 @@
+//! Which folds are closed, and the keys that change that.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::View;
+use crate::document::Place;
+
+/// A stretch of lines that can close into one row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Fold {
+    pub(crate) kind: FoldKind,
+    pub(super) start: Place,
+    /// The line that stands for it.
+    pub(super) head: Place,
+    pub(super) starts_closed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum FoldKind {
+    Region,
+    /// A block, frame or table, by its index in its section.
+    Part(usize),
+    /// This many rows of a comparison that are the same on both sides.
+    Unchanged(usize),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Level {
+    #[default]
+    AsOpened,
+    AllOpen,
+    PartsClosed,
+    AllClosed,
+}
+
+/// A level for the whole document, and the exceptions made since it was chosen.
+#[derive(Clone, Default)]
+pub(super) struct Folds {
+    level: Level,
+    exceptions: FxHashMap<(Place, FoldKind), bool>,
+}
+
+impl Folds {
+    pub(super) fn is_closed(&self, fold: &Fold) -> bool {
+        self.exceptions.get(&(fold.start, fold.kind)).copied().unwrap_or(match self.level {
+            Level::AsOpened => fold.starts_closed,
+            Level::AllOpen => false,
+            Level::PartsClosed => fold.kind != FoldKind::Region || fold.starts_closed,
+            Level::AllClosed => true,
+        })
+    }
+}
+
+impl View {
+    pub(super) fn set_fold(&mut self, fold: &Fold, closed: bool) {
+        if self.spot.folds.is_closed(fold) != closed {
+            Rc::make_mut(&mut self.spot.folds).exceptions.insert((fold.start, fold.kind), closed);
+        }
+    }
+
+    /// Opens the folds that hide a byte.
+    pub(super) fn reveal(&mut self, place: Place, column: u32) {
+        for _ in 0..2 {
+            let row = self.row_at(place);
+            let Some(fold) = row.closed else { return };
+            let shows_it = |cell: &super::Cell| {
+                let section = &cell.section;
+                let position = section.text.line_span(section.line_at(place)).start + column;
+                section.region.file == place.file
+                    && row.shown(cell).spans().any(|span| span.contains(position))
+            };
+            if row.cells().any(shows_it) {
+                return;
+            }
+            self.set_fold(&fold, false);
+        }
+    }
+
+    pub(super) fn toggle_fold(&mut self) {
+        let row = self.cursor_row();
+        match row.closed.or(row.heads).or(row.innermost) {
+            Some(fold) => self.set_fold(&fold, row.closed.is_none()),
+            None => self.say("Nothing to fold here."),
+        }
+        self.settle_in_folds();
+    }
+
+    pub(super) fn close_folds(&mut self) {
+        let folds = &self.spot.folds;
+        let parts_are_closed =
+            folds.exceptions.iter().all(|(&(_, kind), &closed)| closed || kind == FoldKind::Region);
+        let again =
+            matches!(folds.level, Level::PartsClosed | Level::AllClosed) && parts_are_closed;
+        self.set_level(if again { Level::AllClosed } else { Level::PartsClosed });
+    }
+
+    pub(super) fn open_folds(&mut self) {
+        self.set_level(Level::AllOpen);
+    }
+
+    fn set_level(&mut self, level: Level) {
+        self.spot.folds = Rc::new(Folds { level, exceptions: FxHashMap::default() });
+        self.settle_in_folds();
+        self.fill_screen();
+    }
+
+    fn settle_in_folds(&mut self) {
+        let row = self.cursor_row();
+        if row.closed.is_some() {
+            self.land_on(&row);
+        }
+        self.keep_cursor_in_sight();
+    }
+}

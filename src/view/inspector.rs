@@ -1,0 +1,280 @@
+//! Describes the token under the cursor and its statement. It reads little and never waits: what
+//! would take longer is left for a key to look up.
+
+use super::follow::undefined;
+use super::summary::{Phrase, counted, name_list, short_place, successors, with_readable_names};
+use super::{Here, View};
+use crate::analysis::{Site, local_sites};
+use crate::document::{Loaded, Meter};
+use crate::model::{
+    Access, Call, CallKind, Frame, Owner, Statement, SymbolId, SymbolKind, TokenKind, demangle,
+    readable,
+};
+
+/// Counting uses walks a unit's tokens, which is too slow for each frame beyond this many.
+const MOST_TOKENS_COUNTED: usize = 400_000;
+/// More than the pane can show.
+const LONGEST_QUOTE: usize = 1000;
+
+fn quote(text: &str) -> String {
+    text.chars()
+        .take(LONGEST_QUOTE)
+        .collect::<String>()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn labelled(label: &str) -> Phrase {
+    Phrase::default().faint(format!("{label} "))
+}
+
+impl View {
+    /// The most telling line first.
+    pub(crate) fn inspect(&self) -> Vec<Phrase> {
+        let here = self.here();
+        let section = &here.section;
+        if let Some(frame) = here.frame() {
+            return describe_frame(&here, frame);
+        }
+        let mut lines = Vec::from_iter(
+            section.note.map(|note| Phrase::default().with(note, TokenKind::UnstableType)),
+        );
+        let statement = section.statement_on(here.line);
+        match here.token().and_then(|token| token.symbol) {
+            Some(id) if section.symbol(id).kind.is_global() => {
+                lines.extend(self.describe_global(section, id))
+            }
+            Some(id) => lines.extend(self.describe_local(&here, id)),
+            None => {
+                lines.extend(statement.and_then(|statement| statement.type_tree).map(|tree| {
+                    labelled("type tree").with(quote(section.str(tree)), TokenKind::Type)
+                }))
+            }
+        }
+        lines.extend(here.call().and_then(|call| self.describe_call(section, call)));
+        lines.extend(statement.and_then(|statement| self.describe_statement(section, statement)));
+        if lines.is_empty() {
+            lines.push(self.describe_region(section));
+        }
+        lines
+    }
+
+    fn describe_region(&self, section: &Loaded) -> Phrase {
+        let region = &section.region;
+        let mut facts =
+            Vec::from_iter(self.document.stage_of(region).filter(|_| section.thread().is_none()));
+        if let Some(function) = section.function() {
+            facts.extend([
+                counted(function.blocks.len(), "block"),
+                counted(function.statements.len(), "statement"),
+            ]);
+        }
+        facts.extend(section.thread().map(|thread| counted(thread.frames.len(), "frame")));
+        facts.push(format!(
+            "lines {}–{}",
+            region.first_line + 1,
+            region.first_line + region.line_count.max(1)
+        ));
+        facts.extend(section.awaits_parse().then(|| "still being parsed".to_owned()));
+        Phrase::default()
+            .with(self.document.caption(region), TokenKind::Heading)
+            .faint(format!("  {}", facts.join(" · ")))
+    }
+
+    fn describe_local(&self, here: &Here, id: SymbolId) -> Vec<Phrase> {
+        let section = &here.section;
+        let (symbol, name) = (section.symbol(id), section.name_of(id));
+        let sites = |access: Access| {
+            (section.tokens().len() <= MOST_TOKENS_COUNTED)
+                .then(|| local_sites(section, id, access))
+        };
+        let writes = sites(Access::Writes).unwrap_or_default();
+        let definition = symbol
+            .definition
+            .map(|span| Site::new(section, span.start))
+            .filter(|site| site.position.place != self.spot.cursor.place);
+        let mut facts = vec![symbol.kind.noun().to_owned()];
+        let (mut tree, mut more) = (symbol.type_tree, Vec::new());
+        match (symbol.owner, section.function()) {
+            (Owner::Block(block), Some(function)) => {
+                let flow = self.flow(section);
+                let predecessors = flow
+                    .predecessors(block)
+                    .into_iter()
+                    .map(|from| function.blocks[from as usize].label);
+                let successors = successors(section, &function.blocks[block as usize]);
+                facts.extend(flow.is_loop_header(block).then(|| "loop header".to_owned()));
+                facts.extend(
+                    (predecessors.len() > 0)
+                        .then(|| format!("from {}", name_list(section, predecessors))),
+                );
+                facts.extend((!successors.is_empty()).then(|| format!("to {successors}")));
+            }
+            (owner, function) => {
+                if let (Owner::Statement(index), Some(function)) = (owner, function) {
+                    let statement = &function.statements[index as usize];
+                    facts[0] = format!(
+                        "{} in {}",
+                        section.str(statement.op),
+                        section.name_of(function.blocks[statement.block as usize].label)
+                    );
+                    facts.extend(
+                        statement.activity.map(|activity| section.str(activity).to_owned()),
+                    );
+                    tree = statement.type_tree;
+                }
+                facts.extend(sites(Access::Reads).map(|uses| counted(uses.len(), "use")));
+            }
+        }
+        more.extend(
+            tree.map(|tree| labelled("type tree").with(quote(section.str(tree)), TokenKind::Type)),
+        );
+        if !writes.is_empty() {
+            more.push(describe_writes(section, symbol.kind, &writes));
+        } else if symbol.definition.is_none() {
+            more.push(Phrase::default().faint(undefined(symbol.kind, name)));
+        }
+        more.extend(definition.map(|site| {
+            labelled(&format!("line {}:", site.line_number))
+                .with(with_readable_names(&site.text), None)
+        }));
+        let mut first = Phrase::default().with(
+            name,
+            here.token().map(|token| token.kind).filter(|&kind| kind != TokenKind::Faint),
+        );
+        first = first.faint(format!("  {}", facts.join(" · ")));
+        if let Some(ty) = symbol.ty {
+            first = first.faint(" · ").with(quote(section.str(ty)), TokenKind::Type);
+        }
+        [first].into_iter().chain(more).collect()
+    }
+
+    fn describe_global(&self, section: &Loaded, id: SymbolId) -> Vec<Phrase> {
+        let (symbol, name) = (section.symbol(id), section.name_of(id));
+        let readable = demangle((section.region.form.unit_name)(name));
+        let mut lines = vec![match readable {
+            Some(readable) => Phrase::default()
+                .with(quote(&readable), TokenKind::Global)
+                .faint(format!("  {name}")),
+            None if symbol.definition.is_some() && section.function().is_some() => {
+                self.describe_region(section)
+            }
+            None => Phrase::default()
+                .with(name, TokenKind::Global)
+                .faint(format!("  {}", symbol.kind.noun())),
+        }];
+        if symbol.definition.is_none()
+            && let Ok(Some(declared)) =
+                self.document.declaration(&section.region, symbol.kind, name, &Meter::quick())
+        {
+            let site = Site::new(&declared.section, declared.start());
+            lines.push(
+                labelled(&format!("line {}:", site.line_number))
+                    .with(with_readable_names(&site.text), None),
+            );
+        }
+        lines
+    }
+
+    fn describe_call(&self, section: &Loaded, call: &Call) -> Option<Phrase> {
+        let name = quote(&readable(section.str(call.name?)));
+        let whereabouts = match call.kind {
+            CallKind::Builtin => return None,
+            CallKind::Inlined(_) => "inlined here".to_owned(),
+            CallKind::Direct | CallKind::Indirect => match self
+                .document
+                .callees(section, call, &Meter::quick())
+                .as_ref()
+                .map(|callees| &callees.fitting[..])
+            {
+                Ok([]) => "its body is not in this dump".to_owned(),
+                Ok([body]) if body.file == section.region.file => {
+                    format!("body on line {}", body.line_number())
+                }
+                Ok([body]) => format!("body in {}", self.file_name(body.file)),
+                Ok(several) => format!("{} bodies fit", several.len()),
+                Err(_) => "Enter looks for its body".to_owned(),
+            },
+        };
+        Some(labelled("calls").with(name, TokenKind::Callee).faint(format!("  {whereabouts}")))
+    }
+
+    /// Its problems, its place in the source, and the frames that it was inlined from.
+    fn describe_statement(&self, section: &Loaded, statement: &Statement) -> Option<Phrase> {
+        let mut phrase = Phrase::default();
+        for flag in statement.flags.iter() {
+            phrase = phrase
+                .with(format!("! {}  ", flag.name().replace('-', " ")), TokenKind::UnstableType);
+        }
+        if let Some(source) = self.document.source_of(section, statement, &Meter::quick()) {
+            phrase = phrase.faint("at ").with(short_place(&source) + "  ", TokenKind::Location);
+        }
+        let origins = section.function()?.origins_of(statement).take(32);
+        let functions: Vec<&str> = origins
+            .filter_map(|(_, origin)| origin.function)
+            .map(|name| section.str(name))
+            .collect();
+        if !functions.is_empty() {
+            phrase = phrase.faint(format!("in {}", functions.join(" ‹ ")));
+        }
+        (!phrase.0.is_empty()).then_some(phrase)
+    }
+}
+
+fn describe_writes(section: &Loaded, kind: SymbolKind, writes: &[Site]) -> Phrase {
+    const MOST: usize = 8;
+    let mut phrase = labelled(if kind == SymbolKind::Value { "fed by" } else { "set on" });
+    for (position, write) in writes.iter().take(MOST).enumerate() {
+        phrase = phrase.faint(if position > 0 { ", " } else { "" });
+        let statement = section
+            .statement_on(section.line_at(write.position.place))
+            .filter(|_| kind == SymbolKind::Value);
+        if let Some((statement, value)) =
+            statement.and_then(|statement| Some((statement, statement.value?)))
+        {
+            let inputs = name_list(section, section.operands(statement).into_iter());
+            phrase = phrase
+                .with(section.name_of(value), TokenKind::Value)
+                .with(format!(" {}({inputs})", section.str(statement.op)), None)
+                .faint(" on ");
+        }
+        phrase = phrase.faint(format!("line {}", write.line_number));
+    }
+    phrase.faint(if writes.len() > MOST { ", …" } else { "" })
+}
+
+fn describe_frame(here: &Here, frame: &Frame) -> Vec<Phrase> {
+    let section = &here.section;
+    let variables = section.thread().map_or(&[][..], |thread| {
+        thread.variables_in(&(frame.arguments.start..frame.locals.end.max(frame.arguments.end)))
+    });
+    if let Some(variable) = variables
+        .iter()
+        .find(|variable| (variable.name.start..variable.value.end).contains(&here.in_text))
+    {
+        return vec![
+            Phrase::default()
+                .with(section.str(variable.name), TokenKind::Variable)
+                .with(format!("  {}", quote(section.str(variable.value))), None),
+        ];
+    }
+    let function =
+        frame.function.map_or("no symbol".to_owned(), |name| quote(&readable(section.str(name))));
+    let counts = format!(
+        "  {} · {}",
+        counted(frame.arguments.len(), "argument"),
+        counted(frame.locals.len(), "local")
+    );
+    let place =
+        frame.location.map(|location| format!("{}:{}", section.str(location.file), location.line));
+    let place = place.or(frame.library.map(|library| section.str(library).to_owned()));
+    let first = Phrase::default()
+        .with(format!("#{} ", frame.index), TokenKind::Label)
+        .with(function, TokenKind::Callee)
+        .faint(counts);
+    [first]
+        .into_iter()
+        .chain(place.map(|place| Phrase::default().with(place, TokenKind::Location)))
+        .collect()
+}

@@ -1,0 +1,219 @@
+//! Rows, folds, cursor and history: a state machine of actions, with no terminal.
+
+mod action;
+mod arrows;
+mod calls;
+mod finder;
+mod folding;
+mod follow;
+mod glyphs;
+mod history;
+mod inspector;
+mod job;
+mod motion;
+mod outline;
+mod paired;
+mod picker;
+mod rows;
+mod scroll;
+mod searching;
+mod shown;
+mod status;
+mod summary;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub(crate) use action::Action;
+pub(crate) use arrows::{ARROW_COLUMNS, Arrow};
+pub(crate) use glyphs::Glyph;
+pub(crate) use outline::OutlineEntry;
+pub(crate) use picker::Picker;
+pub(crate) use rows::Cell;
+pub(crate) use scroll::{Geometry, ScreenLine};
+pub(crate) use searching::Prompt;
+pub(crate) use summary::Phrase;
+
+use crate::analysis::Flow;
+use crate::diff::Comparison;
+use crate::document::{Direction, Document, Loaded, Meter, Pattern, Place, Position};
+use crate::model::Token;
+use folding::Folds;
+use history::{Descent, History};
+use job::Job;
+
+pub(crate) struct View {
+    pub(crate) document: Arc<Document>,
+    spot: Spot,
+    history: History,
+    geometry: Geometry,
+    pub(crate) focus: Focus,
+    pub(crate) overlay: Option<Overlay>,
+    /// Why a key could not act, or what it did that the screen does not show.
+    pub(crate) message: Option<String>,
+    pub(crate) wraps: bool,
+    pub(crate) shows_original: bool,
+    pub(crate) hides_outline: bool,
+    pub(crate) comparison: Option<Arc<Comparison>>,
+    search: Option<(Pattern, Direction)>,
+    highlights_search: bool,
+    job: Option<Job>,
+    /// Until a key is pressed, the first unit that the scan finds gets the cursor.
+    seeks_first_unit: bool,
+    flows: RefCell<Vec<(Arc<Loaded>, Rc<Flow>)>>,
+    pub(crate) has_quit: bool,
+}
+
+/// All that a jump leaves behind and a return restores.
+#[derive(Clone, Default)]
+struct Spot {
+    cursor: Position,
+    /// The first row on the screen.
+    top: Place,
+    /// Columns scrolled out of sight on the left.
+    pan: usize,
+    /// How far `zl` went, which moving up and down keeps.
+    chosen_pan: usize,
+    /// In a comparison, the pane that the cursor prefers.
+    side: usize,
+    folds: Rc<Folds>,
+    descent: Option<Rc<Descent>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Focus {
+    Listing,
+    OutlineUnits,
+    /// The blocks or frames of one unit.
+    OutlineParts,
+}
+
+pub(crate) enum Overlay {
+    Prompt(Prompt),
+    Picker(Picker),
+    Help { scroll: usize },
+}
+
+/// The cursor, in the terms of its section.
+struct Here {
+    section: Arc<Loaded>,
+    line: u32,
+    in_text: u32,
+}
+
+impl Here {
+    fn token(&self) -> Option<&Token> {
+        self.section.token_at(self.in_text)
+    }
+}
+
+impl View {
+    pub(crate) fn browse(document: Arc<Document>) -> Self {
+        Self {
+            document,
+            spot: Spot::default(),
+            history: History::default(),
+            geometry: Geometry::default(),
+            focus: Focus::Listing,
+            overlay: None,
+            message: None,
+            wraps: false,
+            shows_original: false,
+            hides_outline: false,
+            comparison: None,
+            search: None,
+            highlights_search: false,
+            job: None,
+            seeks_first_unit: true,
+            flows: RefCell::default(),
+            has_quit: false,
+        }
+    }
+
+    /// Shows the first file until the comparison with the second is ready.
+    pub(crate) fn compare(document: Arc<Document>) -> Self {
+        let mut view = Self { seeks_first_unit: false, ..Self::browse(document) };
+        view.spawn("comparing", Comparison::new, Self::show_comparison);
+        view
+    }
+
+    /// Blocks until there is something to draw: one chunk of a file, or whatever a pipe has.
+    pub(crate) fn wait_for_first_screen(&self) {
+        let len = self.document.source(0).final_len();
+        let is_small = len.is_some_and(|len| len <= 256 << 10);
+        let _ = self.document.wait_until(0, &Meter::unlimited(), |index| {
+            len.is_none() || !is_small && index.scanned_bytes() > 0
+        });
+    }
+
+    /// Takes in what the background has found since the last call.
+    pub(crate) fn poll(&mut self) {
+        self.poll_job();
+        if self.seeks_first_unit {
+            self.seek_first_unit();
+        }
+    }
+
+    fn seek_first_unit(&mut self) {
+        let index = self.document.index(0);
+        let (first, complete) = (index.units().next(), index.is_complete());
+        let is_empty = index.scanned_bytes() == 0;
+        drop(index);
+        self.seeks_first_unit = first.is_none() && !complete;
+        match first {
+            Some(unit) => self.show_unit(&unit),
+            None if complete && is_empty => self.say("This file is empty."),
+            None if complete => {
+                self.say("No function or thread found in this file; it is shown as text.")
+            }
+            None => {}
+        }
+    }
+
+    /// Whether the screen can change with no key pressed.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.job.is_some() || self.seeks_first_unit || self.document.is_busy()
+    }
+
+    fn say(&mut self, message: impl Into<String>) {
+        self.message = Some(message.into());
+    }
+
+    pub(crate) fn cursor(&self) -> Position {
+        self.spot.cursor
+    }
+
+    fn here(&self) -> Here {
+        let section = self.document.section_at(self.spot.cursor.place);
+        let line = section.line_at(self.spot.cursor.place);
+        let span = section.text.line_span(line);
+        Here { in_text: span.end.min(span.start + self.spot.cursor.column), line, section }
+    }
+
+    /// The cursor's position in its section's text.
+    pub(crate) fn cursor_in_text(&self) -> u32 {
+        self.here().in_text
+    }
+
+    /// The token under the cursor, with its section.
+    pub(crate) fn cursor_token(&self) -> Option<(Arc<Loaded>, Token)> {
+        let here = self.here();
+        let token = *here.token().filter(|token| token.is_stop())?;
+        Some((here.section, token))
+    }
+
+    fn flow(&self, section: &Arc<Loaded>) -> Rc<Flow> {
+        const KEPT: usize = 32;
+        let mut flows = self.flows.borrow_mut();
+        if let Some((_, flow)) = flows.iter().find(|(known, _)| Arc::ptr_eq(known, section)) {
+            return Rc::clone(flow);
+        }
+        if flows.len() == KEPT {
+            flows.remove(0);
+        }
+        let flow = Rc::new(Flow::of(section));
+        flows.push((Arc::clone(section), Rc::clone(&flow)));
+        flow
+    }
+}

@@ -1,0 +1,305 @@
+//! Moving the cursor by rows, tokens, blocks and units.
+
+use super::rows::Row;
+use super::{Action, Focus, View};
+use crate::dialect::Role;
+use crate::document::Direction::{self, Backward, Forward};
+use crate::document::{Document, Place, Region};
+use crate::model::{Access, CallKind, PartKind, Token, TokenKind};
+use crate::source::Span;
+
+/// A count of rows is cut to this, as each row is visited. `:N` goes any distance.
+pub(super) const LONGEST_WALK: usize = 100_000;
+
+impl View {
+    /// Puts the cursor on what a row defines, else on its callee or first token, among those in sight.
+    pub(super) fn land_on(&mut self, row: &Row) {
+        self.spot.pan = self.spot.chosen_pan;
+        let cell = row.cell(self.spot.side);
+        let section = &cell.section;
+        let width = self.geometry.text_width * if self.wraps { self.geometry.height } else { 1 };
+        let (visible, _) =
+            row.shown(cell).window(if self.wraps { 0 } else { self.spot.pan }, width);
+        let starts = visible
+            .iter()
+            .filter_map(|glyph| glyph.token.filter(|token| token.span.start == glyph.position));
+        let is_callee = |token: &Token| {
+            token.kind == TokenKind::Callee
+                || section.calls_in(token.span).iter().any(|call| call.kind != CallKind::Builtin)
+        };
+        let is_label = |token: &Token| token.kind == TokenKind::Label;
+        let rank = |token: &Token| match token.access {
+            Access::Defines | Access::Writes if is_label(token) => 3,
+            Access::Defines => 0,
+            Access::Writes => 1,
+            _ if is_callee(token) => 1,
+            Access::Reads
+                if matches!(
+                    token.kind,
+                    TokenKind::Value | TokenKind::Variable | TokenKind::Label
+                ) =>
+            {
+                2
+            }
+            _ => 4,
+        };
+        let best = starts
+            .filter(|token| {
+                token.is_stop()
+                    || section
+                        .calls_in(token.span)
+                        .iter()
+                        .any(|call| call.kind != CallKind::Builtin)
+            })
+            .min_by_key(rank);
+        let statement_start =
+            section.statement_on(cell.line).map_or(0, |statement| statement.span.start);
+        let first_word = || {
+            visible
+                .iter()
+                .find(|glyph| {
+                    glyph.character != ' ' && !glyph.is_filler && glyph.position >= statement_start
+                })
+                .map(|glyph| glyph.position)
+        };
+        let position =
+            best.map(|token| token.span.start).or_else(first_word).unwrap_or(cell.span().start);
+        self.spot.cursor = section.position(position);
+    }
+
+    pub(super) fn move_rows(&mut self, direction: Direction, count: usize) {
+        let Some(row) =
+            self.rows_from(self.cursor_row(), direction).take(count.min(LONGEST_WALK) + 1).last()
+        else {
+            return;
+        };
+        self.land_on(&row);
+        self.keep_cursor_in_sight();
+    }
+
+    pub(super) fn move_tokens(&mut self, direction: Direction, count: usize) {
+        let (here, row) = (self.here(), self.cursor_row());
+        let section = &here.section;
+        let shown = row.shown(row.cell(self.spot.side));
+        let starts_in = |span: Span| {
+            section
+                .tokens_in(span)
+                .iter()
+                .filter(move |token| token.is_stop() && span.contains(token.span.start))
+        };
+        let stops = shown.spans().flat_map(starts_in);
+        let target = match direction {
+            Forward => stops.filter(|token| token.span.start > here.in_text).take(count).last(),
+            Backward => {
+                stops.rev().filter(|token| token.span.end <= here.in_text).take(count).last()
+            }
+        };
+        match target {
+            Some(token) => {
+                self.spot.cursor = section.position(token.span.start);
+                self.pan_to_cursor();
+            }
+            None if direction == Backward && self.spot.pan > 0 => self.go_to_line_end(Backward),
+            None => self.say("No more to follow on this line; zl and zh scroll sideways."),
+        }
+    }
+
+    pub(super) fn go_to_line_end(&mut self, direction: Direction) {
+        let row = self.cursor_row();
+        let cell = row.cell(self.spot.side);
+        let shown = row.shown(cell);
+        let Some(span) =
+            (if direction == Forward { shown.spans().next_back() } else { shown.spans().next() })
+        else {
+            return;
+        };
+        let text = cell.section.str(span);
+        let position = match direction {
+            Backward => {
+                (self.spot.pan, self.spot.chosen_pan) = (0, 0);
+                span.start + (text.len() - text.trim_start().len()) as u32
+            }
+            Forward => span.start + text.char_indices().next_back().map_or(0, |(at, _)| at as u32),
+        };
+        let token = cell
+            .section
+            .token_at(position)
+            .filter(|token| token.is_stop() && token.span.range().len() < 40);
+        self.spot.cursor =
+            cell.section.position(token.map_or(position, |token| token.span.start.max(span.start)));
+        self.pan_to_cursor();
+    }
+
+    pub(super) fn go_to_end(&mut self, direction: Direction) {
+        let go = |view: &mut Self, row: Row| {
+            view.record_jump();
+            view.land_on(&row);
+            view.bring_cursor_into_sight();
+        };
+        let file = self.spot.cursor.place.file;
+        match (self.comparison.clone(), direction) {
+            (Some(comparison), Backward) => go(self, self.paired_row(&comparison, 0, 0)),
+            (Some(comparison), Forward) => {
+                go(self, self.paired_row(&comparison, comparison.pairs.len() - 1, usize::MAX))
+            }
+            (None, Backward) => go(self, self.row_at(Place { file, offset: 0 })),
+            (None, Forward) => self.spawn(
+                "scanning",
+                move |document, meter| document.wait_for_scan(file, meter),
+                move |view, ()| {
+                    let offset = view.document.index(file).scanned_bytes().saturating_sub(1);
+                    go(view, view.row_at(Place { file, offset }));
+                },
+            ),
+        }
+    }
+
+    pub(super) fn go_to_line(&mut self, number: u64) {
+        let file = self.spot.cursor.place.file;
+        let wait = move |document: &Document, meter: &_| {
+            document.wait_until(file, meter, |index| {
+                index.line_count() > number || document.source(file).final_len().is_none()
+            })
+        };
+        self.spawn("scanning", wait, move |view, ()| {
+            let lines = view.document.index(file).line_count();
+            view.record_jump();
+            view.show_line(view.document.place_of_line(file, number));
+            if number > lines {
+                view.say(format!(
+                    "The file has {}.",
+                    super::summary::counted(lines as usize, "line")
+                ));
+            }
+        });
+    }
+
+    pub(super) fn show_line(&mut self, place: Place) {
+        let cell = self.cell_at(place);
+        // A closed frame shows its own line well enough.
+        let starts_frame = cell.section.thread().is_some()
+            && cell
+                .section
+                .part_at(cell.line)
+                .is_some_and(|part| cell.section.model.parts[part].lines.start == cell.line);
+        let text = cell.section.text.line(cell.line);
+        self.reveal(
+            place,
+            if starts_frame {
+                text.len() - text.trim_start().len()
+            } else {
+                text.len().saturating_sub(1)
+            } as u32,
+        );
+        self.spot.chosen_pan = 0;
+        self.land_on(&self.row_at(place));
+        self.bring_cursor_into_sight();
+    }
+
+    /// Through the units in the outline's order, wrapping round.
+    pub(super) fn step_unit(&mut self, direction: Direction, count: usize) {
+        let from = self.document.region_at(self.spot.cursor.place);
+        let (comparison, side) = (self.comparison.clone(), self.spot.side);
+        let work = move |document: &Document, meter: &_| {
+            let entries =
+                super::outline::Entries { document, comparison: comparison.as_deref(), side };
+            let (mut at, mut wrapped) = (from, false);
+            for _ in 0..count.min(LONGEST_WALK) {
+                let is_unit = |region: &Region| region.form.is_unit();
+                let mut next = entries.beyond(&at, direction).find(is_unit);
+                if next.is_none() || next.is_some_and(|next| next.file != at.file) {
+                    (0..document.file_count())
+                        .try_for_each(|file| document.wait_for_scan(file, meter))?;
+                    next = entries.beyond(&at, direction).find(is_unit);
+                }
+                wrapped |= next.is_none();
+                let Some(next) = next.or_else(|| entries.all(direction).find(is_unit)) else {
+                    return Ok(None);
+                };
+                at = next;
+            }
+            Ok(Some((at, wrapped)))
+        };
+        self.spawn("scanning", work, move |view, found| {
+            let Some((unit, wrapped)) = found else {
+                return view.say("There is no function or thread to go to.");
+            };
+            view.record_jump();
+            view.visit_region(&unit);
+            let noun = if unit.form.role == Role::Thread { "thread" } else { "function" };
+            match (wrapped, direction) {
+                (true, _) if unit == from => view.say(format!("This is the only {noun}.")),
+                (true, Forward) => view.say(format!("Back at the first {noun}.")),
+                (true, Backward) => view.say(format!("Round to the last {noun}.")),
+                (false, _) => {}
+            }
+        });
+    }
+
+    /// Through the blocks or frames of this unit.
+    pub(super) fn step_part(&mut self, direction: Direction, count: usize) {
+        let here = self.here();
+        let section = &here.section;
+        let parts = &section.model.parts;
+        let split = parts.partition_point(|part| {
+            section.head_of(part) < here.line + u32::from(direction == Forward)
+        });
+        let is_step = |part: &&crate::model::Part| part.kind != PartKind::Table;
+        let target = match direction {
+            Forward => parts[split..].iter().filter(is_step).take(count).last(),
+            Backward => parts[..split].iter().rev().filter(is_step).take(count).last(),
+        };
+        let Some(part) = target else {
+            let noun = if section.thread().is_some() { "frame" } else { "block" };
+            return self.say(format!(
+                "No {noun} {} in this unit; ]] and [[ go to the others.",
+                if direction == Forward { "below" } else { "above" }
+            ));
+        };
+        self.visit_part(section.place(section.head_of(part)));
+    }
+
+    /// Goes to a part's first line. The part itself may stay closed.
+    pub(super) fn visit_part(&mut self, head: Place) {
+        if let Some(fold) = self
+            .row_at(head)
+            .closed
+            .filter(|fold| !matches!(fold.kind, super::folding::FoldKind::Part(_)))
+        {
+            self.set_fold(&fold, false);
+        }
+        self.land_on(&self.row_at(head));
+        self.bring_cursor_into_sight();
+    }
+
+    /// A click in the listing. `column` is `None` in the gutter, where a click folds; a click on the
+    /// token that has the cursor follows it.
+    pub(crate) fn click(&mut self, screen_line: usize, side: usize, column: Option<usize>) {
+        self.touch();
+        let lines = self.screen_lines();
+        let Some(line) = lines.get(screen_line) else { return };
+        let before = self.spot.cursor;
+        (self.focus, self.overlay, self.spot.side) = (Focus::Listing, None, side);
+        let pan = self.spot.pan;
+        self.land_on(&line.row);
+        self.spot.pan = pan;
+        let cell = line.row.cell(side);
+        let Some(column) = column else {
+            return if line.row.closed.or(line.row.heads).is_some() {
+                self.toggle_fold()
+            };
+        };
+        let (glyphs, _) = line.row.shown(cell).window(line.first_column + column, 2);
+        let token = glyphs.first().and_then(|glyph| glyph.token.filter(Token::is_stop));
+        if let Some(glyph) = glyphs.first().filter(|glyph| !glyph.is_filler) {
+            self.spot.cursor = cell.section.position(
+                token.map_or(glyph.position, |token| token.span.start.max(cell.span().start)),
+            );
+        }
+        if self.spot.cursor == before && (token.is_some() || line.row.closed.is_some()) {
+            self.act(Action::Follow, None);
+        } else if line.is_pinned {
+            self.keep_cursor_in_sight();
+        }
+    }
+}

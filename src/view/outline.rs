@@ -1,0 +1,307 @@
+//! The outline. It has no cursor of its own: it shows the neighbourhood of the listing's, so its
+//! cost does not grow with the number of units.
+
+use super::summary::counted;
+use super::{Action, Focus, View};
+use crate::dialect::Role;
+use crate::diff::Comparison;
+use crate::document::Direction::{self, Backward, Forward};
+use crate::document::{Document, Place, Region};
+use crate::model::{Block, CallKind, Function, PartKind, Section, own_name, readable};
+
+/// The regions of all files in order, or one side of each pair of a comparison.
+#[derive(Clone, Copy)]
+pub(super) struct Entries<'a> {
+    pub(super) document: &'a Document,
+    pub(super) comparison: Option<&'a Comparison>,
+    pub(super) side: usize,
+}
+
+impl<'a> Entries<'a> {
+    fn groups(self) -> usize {
+        if self.comparison.is_some() { 1 } else { self.document.file_count() }
+    }
+
+    fn len(self, group: usize) -> usize {
+        self.comparison.map_or_else(
+            || self.document.index(group).region_count(),
+            |comparison| comparison.pairs.len(),
+        )
+    }
+
+    fn get(self, (group, index): (usize, usize)) -> Region {
+        let Some(comparison) = self.comparison else {
+            return self.document.index(group).region(index);
+        };
+        let pair = &comparison.pairs[index];
+        pair.sides[self.side].unwrap_or(*pair.region())
+    }
+
+    fn step(self, (group, index): (usize, usize), direction: Direction) -> Option<(usize, usize)> {
+        match direction {
+            Forward if index + 1 < self.len(group) => Some((group, index + 1)),
+            Forward => (group + 1 < self.groups()).then_some((group + 1, 0)),
+            Backward if index > 0 => Some((group, index - 1)),
+            Backward => group.checked_sub(1).map(|group| (group, self.len(group) - 1)),
+        }
+    }
+
+    fn from(
+        self,
+        first: Option<(usize, usize)>,
+        direction: Direction,
+    ) -> impl Iterator<Item = Region> + 'a {
+        std::iter::successors(first, move |&at| self.step(at, direction))
+            .map(move |at| self.get(at))
+    }
+
+    pub(super) fn beyond(
+        self,
+        region: &Region,
+        direction: Direction,
+    ) -> impl Iterator<Item = Region> + use<'a> {
+        let at = self
+            .comparison
+            .map_or((region.file, region.id), |comparison| (0, comparison.pair_index(region)));
+        self.from(self.step(at, direction), direction)
+    }
+
+    pub(super) fn all(self, direction: Direction) -> impl Iterator<Item = Region> + 'a {
+        let last_group = self.groups() - 1;
+        self.from(
+            Some(if direction == Forward {
+                (0, 0)
+            } else {
+                (last_group, self.len(last_group) - 1)
+            }),
+            direction,
+        )
+    }
+
+    /// Scraps between units would double the outline's length and say nothing.
+    fn is_listed(self, region: &Region) -> bool {
+        const SCRAP_LINES: u64 = 4;
+        let has_changed = self
+            .comparison
+            .is_some_and(|comparison| !comparison.pairs[comparison.pair_index(region)].is_same());
+        region.form.is_unit() || region.line_count > SCRAP_LINES || has_changed
+    }
+}
+
+pub(crate) struct OutlineEntry {
+    pub(crate) label: String,
+    pub(crate) detail: String,
+    /// Not a unit, or not changed in a comparison.
+    pub(crate) is_minor: bool,
+    pub(crate) is_file: bool,
+    pub(crate) has_parts: bool,
+    pub(crate) is_current: bool,
+    pub(crate) children: Vec<OutlineEntry>,
+    pub(crate) place: Place,
+}
+
+impl OutlineEntry {
+    fn new(label: String, place: Place) -> Self {
+        Self {
+            label,
+            detail: String::new(),
+            is_minor: false,
+            is_file: false,
+            has_parts: false,
+            is_current: false,
+            children: Vec::new(),
+            place,
+        }
+    }
+}
+
+impl View {
+    fn entries(&self) -> Entries<'_> {
+        Entries {
+            document: &self.document,
+            comparison: self.comparison.as_deref(),
+            side: self.spot.side,
+        }
+    }
+
+    /// At most `height` rows. The current unit shows its blocks or frames in what room is left.
+    pub(crate) fn outline(&self, height: usize) -> Vec<OutlineEntry> {
+        let entries = self.entries();
+        let current = self.document.region_at(self.spot.cursor.place);
+        let side = |direction: Direction| {
+            entries
+                .beyond(&current, direction)
+                .filter(|region| entries.is_listed(region))
+                .take(height)
+                .collect::<Vec<_>>()
+        };
+        let (above, below) = (side(Backward), side(Forward));
+        let shows_files = self.document.file_count() > 1 && self.comparison.is_none();
+        let height = height.saturating_sub(if shows_files {
+            self.document.file_count().min(height / 2)
+        } else {
+            0
+        });
+        let spare = height.saturating_sub(above.len() + below.len() + 1);
+        let children = self.outline_parts(match self.focus {
+            Focus::OutlineParts => spare.max(height * 2 / 3),
+            Focus::Listing if spare >= 3 => spare,
+            _ => 0,
+        });
+        let room = height.saturating_sub(1 + children.len());
+        let from_above = above.len().min((room / 2).max(room.saturating_sub(below.len())));
+        let regions = above[..from_above]
+            .iter()
+            .rev()
+            .chain([&current])
+            .chain(below.iter().take(room - from_above));
+        let (mut outline, mut children, mut file) = (Vec::new(), children, None);
+        for region in regions {
+            if shows_files && file.replace(region.file) != Some(region.file) {
+                let start = Place { file: region.file, offset: 0 };
+                outline.push(OutlineEntry {
+                    is_file: true,
+                    ..OutlineEntry::new(self.file_name(region.file), start)
+                });
+            }
+            let is_current = *region == current;
+            let children = if is_current { std::mem::take(&mut children) } else { Vec::new() };
+            outline.push(OutlineEntry { is_current, children, ..self.outline_entry(region) });
+        }
+        outline
+    }
+
+    fn outline_entry(&self, region: &Region) -> OutlineEntry {
+        let pair = self
+            .comparison
+            .as_ref()
+            .map(|comparison| &comparison.pairs[comparison.pair_index(region)]);
+        let detail = match pair {
+            Some(pair) if pair.is_same() => String::new(),
+            Some(pair) => pair.summary(),
+            None if region.form.role == Role::Thread => {
+                own_name(&self.document.stage_of(region).unwrap_or_default()).to_owned()
+            }
+            None if region.form.is_unit() => self.document.stage_of(region).unwrap_or_default(),
+            None => counted(region.line_count as usize, "line"),
+        };
+        OutlineEntry {
+            detail,
+            is_minor: pair.map_or(!region.form.is_unit(), |pair| pair.is_same()),
+            has_parts: region.form.is_unit(),
+            ..OutlineEntry::new(self.document.caption(region), region.place())
+        }
+    }
+
+    fn outline_parts(&self, room: usize) -> Vec<OutlineEntry> {
+        let here = self.here();
+        let (section, parts) = (&here.section, &here.section.model.parts);
+        let current = section.part_at(here.line);
+        let near = parts.partition_point(|part| part.lines.end <= here.line);
+        let first = near.saturating_sub(room / 2).min(parts.len().saturating_sub(room));
+        let entry = |index: usize| {
+            let part = &parts[index];
+            let (label, detail) = match (part.kind, section.function(), section.thread()) {
+                (PartKind::Block(block), Some(function), _) => {
+                    let is_loop = self.flow(section).is_loop_header(block);
+                    let block = &function.blocks[block as usize];
+                    (
+                        section.name_of(block.label).to_owned(),
+                        if is_loop {
+                            "↻ loop".to_owned()
+                        } else {
+                            gist(section, function, block)
+                        },
+                    )
+                }
+                (PartKind::Frame(frame), _, Some(thread)) => {
+                    let frame = &thread.frames[frame as usize];
+                    (
+                        format!(
+                            "#{} {}",
+                            frame.index,
+                            own_name(
+                                &frame
+                                    .function
+                                    .map_or("??".into(), |name| readable(section.str(name)))
+                            )
+                        ),
+                        String::new(),
+                    )
+                }
+                _ => ("tables".to_owned(), String::new()),
+            };
+            OutlineEntry {
+                detail,
+                is_current: current == Some(index),
+                ..OutlineEntry::new(label, section.place(section.head_of(part)))
+            }
+        };
+        (first..parts.len()).take(room).map(entry).collect()
+    }
+
+    /// Returns false for an action that means the same here as in the listing.
+    pub(super) fn act_in_outline(&mut self, action: Action, times: usize) -> bool {
+        const FAR: usize = 1 << 30;
+        let moved = Self::moved_in_list(action, times, FAR, 2 * FAR, self.geometry.height);
+        let (direction, distance) = moved.map_or((Forward, 0), |to| {
+            (if to > FAR { Forward } else { Backward }, to.abs_diff(FAR))
+        });
+        match (action, self.focus) {
+            (_, Focus::OutlineParts) if moved.is_some() => self.step_part(direction, distance),
+            _ if moved.is_some() => {
+                let (entries, current) =
+                    (self.entries(), self.document.region_at(self.spot.cursor.place));
+                let is_listed = |region: &Region| entries.is_listed(region);
+                let target = match action {
+                    Action::End(_) => entries.all(direction.reversed()).find(is_listed),
+                    _ => {
+                        entries.beyond(&current, direction).filter(is_listed).take(distance).last()
+                    }
+                };
+                target.inspect(|region| self.visit_region(region));
+            }
+            (Action::Token(Forward), _) if self.here().section.model.parts.is_empty() => {
+                self.say("This has no blocks or frames.")
+            }
+            (Action::Token(Forward), _) => {
+                self.focus = Focus::OutlineParts;
+                let here = self.here();
+                if here.section.part_at(here.line).is_none() {
+                    self.step_part(Forward, 1);
+                }
+            }
+            (Action::Token(Backward), _) => self.focus = Focus::OutlineUnits,
+            (Action::Follow, _) => {
+                self.focus = Focus::Listing;
+                if self.cursor_row().closed.is_some() {
+                    self.toggle_fold();
+                }
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    pub(crate) fn click_outline(&mut self, place: Place, is_part: bool) {
+        self.touch();
+        self.record_jump();
+        self.overlay = None;
+        if is_part {
+            self.visit_part(place)
+        } else {
+            self.visit_region(&self.document.region_at(place))
+        }
+    }
+}
+
+/// What tells a block from its neighbours: its first callee, else how it leaves the function.
+fn gist(section: &Section, function: &Function, block: &Block) -> String {
+    let calls = section.calls_in(function.span_of(block)).iter();
+    let callee = calls.filter(|call| call.kind != CallKind::Builtin).find_map(|call| call.name);
+    let exit = function.statements_of(block).last().filter(|_| block.successors.is_empty());
+    match callee {
+        Some(name) => format!("{}()", own_name(&readable(section.str(name)))),
+        None => exit.map_or("", |last| section.str(last.op)).to_owned(),
+    }
+}

@@ -1,0 +1,214 @@
+//! A list to choose from: uses, call sites, callers, bodies or units.
+
+use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Matcher, Utf32Str};
+use tui_input::Input;
+
+use super::summary::{counted, with_readable_names};
+use super::{Action, Focus, Overlay, View};
+use crate::analysis::{MOST_SITES, Site};
+use crate::document::{Direction, Position, Region};
+
+pub(crate) struct Picker {
+    pub(crate) title: String,
+    pub(super) items: Vec<Item>,
+    /// The indices of the items that pass the filter.
+    pub(super) shown: Vec<usize>,
+    /// An index into `shown`.
+    pub(crate) selected: usize,
+    /// Present while keys are typed into it.
+    pub(crate) filter: Option<Input>,
+    /// Whether the filter searches the whole document's units, not just the items.
+    pub(crate) is_finder: bool,
+}
+
+pub(crate) struct Item {
+    pub(crate) line: Option<u64>,
+    /// How the item relates to the title, where a list has several kinds.
+    pub(crate) tag: &'static str,
+    pub(crate) label: String,
+    pub(crate) detail: String,
+    pub(crate) depth: usize,
+    /// In the tree of callers: the caller, and whether its own callers are listed below it.
+    pub(crate) branch: Option<(Region, bool)>,
+    pub(crate) is_dead_end: bool,
+    pub(super) choice: Choice,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Choice {
+    Jump(Position),
+    Unit(Region),
+    Descend(Region),
+    /// Descend from this call site.
+    Call(Position),
+}
+
+impl Item {
+    pub(super) fn new(label: String, choice: Choice) -> Self {
+        Self {
+            line: None,
+            tag: "",
+            label,
+            detail: String::new(),
+            depth: 0,
+            branch: None,
+            is_dead_end: false,
+            choice,
+        }
+    }
+}
+
+impl Picker {
+    pub(super) fn new(title: String, items: Vec<Item>) -> Self {
+        Self {
+            title,
+            shown: (0..items.len()).collect(),
+            items,
+            selected: 0,
+            filter: None,
+            is_finder: false,
+        }
+    }
+
+    pub(crate) fn shown_items(&self) -> impl ExactSizeIterator<Item = &Item> {
+        self.shown.iter().map(|&index| &self.items[index])
+    }
+
+    pub(crate) fn unfiltered_len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub(super) fn selected_item(&self) -> Option<&Item> {
+        self.shown_items().nth(self.selected)
+    }
+
+    pub(super) fn apply_filter(&mut self) {
+        let pattern = Pattern::parse(
+            self.filter.as_ref().map_or("", Input::value),
+            CaseMatching::Smart,
+            Normalization::Smart,
+        );
+        let (mut matcher, mut buffer) = (Matcher::default(), Vec::new());
+        let mut passes = |item: &Item| {
+            pattern
+                .score(
+                    Utf32Str::new(&format!("{} {}", item.label, item.detail), &mut buffer),
+                    &mut matcher,
+                )
+                .is_some()
+        };
+        self.shown = (0..self.items.len()).filter(|&index| passes(&self.items[index])).collect();
+        self.selected = 0;
+    }
+
+    /// Replaces what stands below the selected branch. With no children it closes.
+    pub(super) fn expand(&mut self, children: Vec<Item>) {
+        let Some(&at) = self.shown.get(self.selected) else { return };
+        let depth = self.items[at].depth;
+        let end =
+            at + 1 + self.items[at + 1..].iter().take_while(|item| item.depth > depth).count();
+        if let Some((_, is_open)) = &mut self.items[at].branch {
+            *is_open = !children.is_empty();
+        }
+        self.items.splice(at + 1..end, children);
+        (self.shown, self.selected) = ((0..self.items.len()).collect(), at);
+    }
+}
+
+/// `3 uses`, or `the first 5000 uses` where the search stopped there.
+pub(super) fn count_of(sites: &[Site], noun: &str) -> String {
+    format!(
+        "{}{}",
+        if sites.len() >= MOST_SITES { "the first " } else { "" },
+        counted(sites.len(), noun)
+    )
+}
+
+impl View {
+    pub(super) fn open_picker(&mut self, picker: Picker) {
+        self.overlay = Some(Overlay::Picker(picker));
+    }
+
+    /// A unit's name, with its file where there are several.
+    pub(super) fn unit_label(&self, unit: &Region) -> String {
+        let caption = self.document.caption(unit);
+        match unit.file == self.spot.cursor.place.file {
+            true => caption,
+            false => format!("{caption} in {}", self.file_name(unit.file)),
+        }
+    }
+
+    pub(super) fn unit_item(&self, unit: &Region, choice: Choice) -> Item {
+        let detail = self.document.stage_of(unit).unwrap_or_default();
+        Item { line: Some(unit.line_number()), detail, ..Item::new(self.unit_label(unit), choice) }
+    }
+
+    pub(super) fn site_items(&self, sites: &[Site], tag: &'static str) -> Vec<Item> {
+        let here = self.document.region_at(self.spot.cursor.place);
+        let items = sites.chunk_by(|one, next| one.region == next.region).flat_map(|sites| {
+            let detail = if sites[0].region == here {
+                String::new()
+            } else {
+                self.unit_label(&sites[0].region)
+            };
+            sites.iter().map(move |site| Item {
+                line: Some(site.line_number),
+                tag,
+                detail: detail.clone(),
+                ..Item::new(with_readable_names(&site.text), Choice::Jump(site.position))
+            })
+        });
+        items.collect()
+    }
+
+    pub(super) fn act_in_picker(&mut self, action: Action, times: usize) {
+        const PAGE: usize = 10;
+        let Some(Overlay::Picker(picker)) = &mut self.overlay else { return };
+        if let Some(moved) =
+            Self::moved_in_list(action, times, picker.selected, picker.shown.len(), PAGE)
+        {
+            picker.selected = moved;
+            return;
+        }
+        match (action, picker.selected_item().and_then(|item| item.branch)) {
+            (Action::Follow, _) => self.choose(),
+            (Action::Search(_), _) => picker.filter = Some(Input::default()),
+            (Action::Token(Direction::Forward) | Action::ToggleFold, Some((body, false))) => {
+                self.expand_callers(body)
+            }
+            (Action::Token(Direction::Backward) | Action::ToggleFold, Some((_, true))) => {
+                picker.expand(Vec::new())
+            }
+            (Action::Token(Direction::Backward), Some((_, false))) => {
+                let depth = picker.selected_item().map_or(0, |item| item.depth);
+                let parent = picker.shown[..picker.selected]
+                    .iter()
+                    .rposition(|&index| picker.items[index].depth < depth);
+                picker.selected = parent.unwrap_or(picker.selected);
+            }
+            (Action::Ascend, _) => self.overlay = None,
+            _ => self.say("Enter chooses from the list, and Esc closes it."),
+        }
+    }
+
+    /// A click selects an item, and a click on the selected one chooses it.
+    pub(crate) fn click_item(&mut self, index: usize) {
+        let Some(Overlay::Picker(picker)) = &mut self.overlay else { return };
+        if index < picker.shown.len() && std::mem::replace(&mut picker.selected, index) == index {
+            self.choose();
+        }
+    }
+
+    fn choose(&mut self) {
+        let Some(Overlay::Picker(picker)) = self.overlay.take() else { return };
+        self.focus = Focus::Listing;
+        match picker.selected_item().map(|item| item.choice) {
+            Some(Choice::Jump(position)) => self.jump_to(position),
+            Some(Choice::Unit(unit)) => self.jump_to_unit(&unit),
+            Some(Choice::Descend(body)) => self.descend_into(&body),
+            Some(Choice::Call(site)) => self.descend_from(site),
+            None => self.say("Nothing matched."),
+        }
+    }
+}

@@ -1,0 +1,313 @@
+//! Which rows and columns are on the screen.
+
+use super::View;
+use super::glyphs::Glyph;
+use super::rows::{Cell, Row};
+use super::shown::Shown;
+use crate::document::Direction::{self, Backward, Forward};
+use crate::document::{Position, Region};
+use crate::model::Section;
+use crate::source::{Margin, Text, printable};
+
+/// Rows kept between the cursor and the edge. The first row may be covered by a unit's header.
+const MARGIN: usize = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Geometry {
+    pub(crate) height: usize,
+    /// Of one pane, less its gutter.
+    pub(crate) text_width: usize,
+    pub(crate) has_room_for_outline: bool,
+    /// Lines of the help that do not fit.
+    pub(crate) help_overflow: usize,
+}
+
+impl Default for Geometry {
+    fn default() -> Self {
+        Self { height: 20, text_width: 70, has_room_for_outline: true, help_overflow: 0 }
+    }
+}
+
+pub(crate) struct ScreenLine {
+    pub(crate) row: Row,
+    pub(crate) first_column: usize,
+    /// A later line of a wrapped row.
+    pub(crate) continues: bool,
+    /// The header of the unit that the screen starts in.
+    pub(crate) is_pinned: bool,
+    pub(crate) has_cursor: bool,
+}
+
+impl View {
+    pub(crate) fn resize(&mut self, geometry: Geometry) {
+        let geometry = Geometry {
+            height: geometry.height.max(1),
+            text_width: geometry.text_width.max(1),
+            ..geometry
+        };
+        let changed = std::mem::replace(&mut self.geometry, geometry) != geometry;
+        let row = self.cursor_row();
+        if changed
+            && self
+                .lines_above(&row)
+                .is_none_or(|lines| lines + self.height_of(&row) > geometry.height)
+        {
+            self.keep_cursor_in_sight();
+        }
+        if !geometry.has_room_for_outline {
+            self.focus = super::Focus::Listing;
+        }
+    }
+
+    fn margin(&self) -> usize {
+        MARGIN.min(self.geometry.height.saturating_sub(1) / 2)
+    }
+
+    /// A wrapped row never takes more than the screen less its margins.
+    fn height_of(&self, row: &Row) -> usize {
+        if !self.wraps {
+            return 1;
+        }
+        let (width, most) = (self.geometry.text_width, self.geometry.height - 2 * self.margin());
+        let columns = |cell: &Cell| {
+            row.shown(cell).window(0, width * most).0.last().map_or(0, |last| last.column)
+        };
+        row.cells().map(|cell| columns(cell) / width + 1).max().unwrap_or(1)
+    }
+
+    pub(crate) fn screen_lines(&self) -> Vec<ScreenLine> {
+        let (height, width) = (self.geometry.height, self.geometry.text_width);
+        let cursor_row = self.cursor_row().order();
+        let mut lines = Vec::with_capacity(height);
+        for row in self.rows_from(self.row_at(self.spot.top), Forward) {
+            let (has_cursor, wrapped) = (row.order() == cursor_row, self.height_of(&row));
+            let first = match (self.wraps, has_cursor) {
+                (true, true) => (self.cursor_column() / width).saturating_sub(wrapped - 1) * width,
+                (false, _) if row.closed.is_none() || has_cursor => self.spot.pan,
+                _ => 0,
+            };
+            let line = |nth: usize| ScreenLine {
+                row: row.clone(),
+                first_column: first + nth * width,
+                continues: nth > 0,
+                is_pinned: false,
+                has_cursor,
+            };
+            lines.extend((0..wrapped).map(line));
+            if lines.len() >= height {
+                break;
+            }
+        }
+        lines.truncate(height);
+        self.pin_header(&mut lines);
+        lines
+    }
+
+    fn pin_header(&self, lines: &mut [ScreenLine]) {
+        let [first, second, ..] = lines else { return };
+        let unit = second.row.cell(0).section.region;
+        if !unit.form.is_unit() || first.has_cursor {
+            return;
+        }
+        let header = self.row_at(self.document.head_of(&unit));
+        if header.order() < first.row.order() {
+            *first = ScreenLine {
+                row: header,
+                first_column: 0,
+                continues: false,
+                is_pinned: true,
+                has_cursor: false,
+            };
+        }
+    }
+
+    /// What a screen line shows of one side, and whether the line goes on.
+    pub(crate) fn glyphs(
+        &self,
+        line: &ScreenLine,
+        cell: &Cell,
+        width: usize,
+    ) -> (Vec<Glyph>, bool) {
+        if !self.shows_original || line.row.closed.is_some() {
+            return line.row.shown(cell).window(line.first_column, width);
+        }
+        let original = self.document.original(&cell.section, cell.line);
+        let original = String::from_utf8_lossy(original.strip_suffix(b"\n").unwrap_or(&original));
+        let visible = printable(&original).replace('\u{A0}', "⍽");
+        let section = Section {
+            text: Text::new(visible.as_bytes(), Margin::None),
+            model: Default::default(),
+        };
+        Shown::line(&section, 0).window(line.first_column, width)
+    }
+
+    fn cursor_column(&self) -> usize {
+        let row = self.cursor_row();
+        row.shown(row.cell(self.spot.side)).column_of(self.here().in_text)
+    }
+
+    /// Puts the row this many screen lines above `row` at the top.
+    fn put_below_top(&mut self, row: Row, lines: usize) {
+        let mut room = lines;
+        let above = self.rows_from(row.clone(), Backward).skip(1).take_while(|above| {
+            let height = self.height_of(above);
+            room.checked_sub(height).inspect(|&left| room = left).is_some()
+        });
+        self.spot.top = above.last().unwrap_or(row).cell(0).place();
+    }
+
+    /// Screen lines above the cursor's row, if that is on the screen.
+    fn lines_above(&self, row: &Row) -> Option<usize> {
+        let top = self.row_at(self.spot.top);
+        if top.order() > row.order() || self.comparison.is_none() && top.extent.0 != row.extent.0 {
+            return None;
+        }
+        let mut lines = 0;
+        for above in self.rows_from(top, Forward).take_while(|above| above.order() < row.order()) {
+            lines += self.height_of(&above);
+            if lines >= self.geometry.height {
+                return None;
+            }
+        }
+        Some(lines)
+    }
+
+    /// Scrolls as little as it can.
+    pub(super) fn keep_cursor_in_sight(&mut self) {
+        let row = self.cursor_row();
+        let margin_below = self.rows_from(row.clone(), Forward).skip(1).take(self.margin()).count();
+        let lowest = self.geometry.height.saturating_sub(self.height_of(&row) + margin_below);
+        let is_below = self.row_at(self.spot.top).order() < row.order();
+        match self.lines_above(&row) {
+            Some(lines) if (self.margin()..=lowest).contains(&lines) => {}
+            Some(lines) => self.put_below_top(row, lines.max(self.margin()).min(lowest)),
+            None => self.put_below_top(row, if is_below { lowest } else { self.margin() }),
+        }
+    }
+
+    /// After a jump, a target that is off the screen gets context on both sides.
+    pub(super) fn bring_cursor_into_sight(&mut self) {
+        let row = self.cursor_row();
+        if self.lines_above(&row).is_none() {
+            self.put_below_top(row, self.geometry.height / 3);
+            self.fill_screen();
+        }
+        self.keep_cursor_in_sight();
+    }
+
+    /// Scrolls back rather than leave the bottom of the screen empty.
+    pub(super) fn fill_screen(&mut self) {
+        let top = self.row_at(self.spot.top);
+        let height = self.geometry.height;
+        let used: usize =
+            self.rows_from(top.clone(), Forward).take(height).map(|row| self.height_of(&row)).sum();
+        self.put_below_top(top, height.saturating_sub(used));
+    }
+
+    pub(super) fn pan_to_cursor(&mut self) {
+        const BEYOND: usize = 12;
+        let (column, width) = (self.cursor_column(), self.geometry.text_width);
+        // The right end of a pane may hold a note.
+        let reach = width - (width / 3).min(2 * BEYOND);
+        if column < self.spot.pan || column >= self.spot.pan + reach {
+            let fits = self.cursor_line_fits();
+            self.spot.pan = if column < reach || fits { 0 } else { column - width / 2 };
+        }
+    }
+
+    fn cursor_line_fits(&self) -> bool {
+        let row = self.cursor_row();
+        !row.shown(row.cell(self.spot.side)).window(0, self.geometry.text_width).1
+    }
+
+    /// Moves the cursor to a byte, opening folds and scrolling as needed.
+    pub(super) fn show(&mut self, target: Position) {
+        self.reveal(target.place, target.column);
+        self.spot.cursor = target;
+        self.spot.side = if self.comparison.is_some() { target.place.file } else { 0 };
+        (self.spot.pan, self.spot.chosen_pan) = (0, 0);
+        self.pan_to_cursor();
+        self.bring_cursor_into_sight();
+    }
+
+    /// Opens a unit, with its start at the top of the screen.
+    pub(super) fn show_unit(&mut self, unit: &Region) {
+        if let Some(fold) = self
+            .row_at(unit.place())
+            .closed
+            .filter(|fold| fold.kind == super::folding::FoldKind::Region)
+        {
+            self.set_fold(&fold, false);
+        }
+        self.visit_region(unit);
+    }
+
+    /// As [`Self::show_unit`], but a closed unit stays closed.
+    pub(super) fn visit_region(&mut self, region: &Region) {
+        self.spot.side = if self.comparison.is_some() { region.file } else { 0 };
+        self.spot.chosen_pan = 0;
+        let row = self.row_at(self.document.head_of(region));
+        self.land_on(&row);
+        if row.closed.is_none_or(|fold| fold.kind != super::folding::FoldKind::Region) {
+            self.spot.top = region.place();
+        }
+        if self.lines_above(&row).is_none_or(|lines| lines + self.margin() >= self.geometry.height)
+        {
+            self.keep_cursor_in_sight();
+        }
+    }
+
+    /// Rows in a page, less two that stay in sight.
+    pub(super) fn page_rows(&self, direction: Direction) -> usize {
+        let mut room = self.geometry.height;
+        let rows = self.rows_from(self.row_at(self.spot.top), direction);
+        let fitting = rows.take_while(|row| {
+            room.checked_sub(self.height_of(row)).inspect(|&left| room = left).is_some()
+        });
+        let count = fitting.count();
+        if room > 0 && !self.wraps { self.geometry.height } else { count }.saturating_sub(2).max(1)
+    }
+
+    /// Moves the screen and the cursor together.
+    pub(super) fn turn_page(&mut self, direction: Direction, rows: usize) {
+        self.scroll_top(direction, rows);
+        self.move_rows(direction, rows);
+    }
+
+    fn scroll_top(&mut self, direction: Direction, rows: usize) {
+        let rows = self
+            .rows_from(self.row_at(self.spot.top), direction)
+            .take(rows.min(super::motion::LONGEST_WALK) + 1);
+        self.spot.top = rows.last().map_or(self.spot.top, |row| row.cell(0).place());
+        self.fill_screen();
+    }
+
+    /// Moves the screen, and the cursor only if it would be left behind.
+    pub(crate) fn scroll(&mut self, direction: Direction, rows: usize) {
+        self.touch();
+        self.scroll_top(direction, rows);
+        let lines = self.screen_lines();
+        let inner = &lines[self.margin().min(lines.len() / 2)
+            ..lines.len() - self.margin().min(lines.len().saturating_sub(1) / 2)];
+        let nearest = if direction == Forward { inner.first() } else { inner.last() };
+        let cursor = self.cursor_row().order();
+        if let Some(line) = nearest.filter(|line| {
+            (cursor < line.row.order()) == (direction == Forward) && cursor != line.row.order()
+        }) {
+            self.land_on(&line.row.clone());
+        }
+    }
+
+    /// By a count of columns, or by a quarter of the pane.
+    pub(super) fn pan(&mut self, direction: Direction, count: Option<usize>) {
+        if self.wraps {
+            return self.say("Long lines wrap, so there is nothing to the side; W turns that off.");
+        }
+        let columns = count.unwrap_or(self.geometry.text_width.div_ceil(4));
+        self.spot.chosen_pan = match direction {
+            Forward => self.spot.pan.saturating_add(columns).min(u32::MAX as usize),
+            Backward => self.spot.pan.saturating_sub(columns),
+        };
+        self.land_on(&self.cursor_row());
+    }
+}

@@ -1,0 +1,171 @@
+//! The words of the top and bottom lines.
+
+use super::follow::Follow;
+use super::summary::{base_name, counted};
+use super::{Action, Focus, Overlay, View};
+use crate::document::Direction::Forward;
+use crate::model::CallKind;
+use crate::source::printable;
+
+impl View {
+    /// As much of the path as tells the open files apart.
+    pub(crate) fn file_name(&self, file: usize) -> String {
+        let path = |file: usize| self.document.source(file).name();
+        let is_ambiguous = (0..self.document.file_count())
+            .any(|other| other != file && base_name(path(other)) == base_name(path(file)));
+        printable(if is_ambiguous { path(file) } else { base_name(path(file)) }).into_owned()
+    }
+
+    /// The innermost `most` levels of descent, outermost first, and whether there are more.
+    pub(crate) fn breadcrumb(&self, most: usize) -> (Vec<String>, bool) {
+        let mut spots = std::iter::successors(Some(&self.spot), |spot| {
+            spot.descent.as_ref().map(|descent| &descent.caller)
+        });
+        let crumb = |spot: &super::Spot| {
+            let region = self.document.region_at(spot.cursor.place);
+            let descent = spot
+                .descent
+                .as_ref()
+                .filter(|descent| self.document.region_at(descent.caller.cursor.place) == region);
+            match descent.and_then(|descent| descent.inlined.as_ref()) {
+                Some(inlined) => Some(format!("{inlined} (inlined)")),
+                None => (region.form.is_unit() || spot.descent.is_some())
+                    .then(|| self.document.caption(&region)),
+            }
+        };
+        let mut crumbs: Vec<String> = spots.by_ref().take(most).filter_map(crumb).collect();
+        crumbs.reverse();
+        (crumbs, spots.next().is_some())
+    }
+
+    /// What the file holds, or how far the scan has got.
+    pub(crate) fn overview(&self) -> String {
+        if let Some(comparison) = &self.comparison {
+            let [changed, added, removed] = comparison.unit_counts;
+            let counts = [(changed, "changed"), (added, "added"), (removed, "removed")]
+                .into_iter()
+                .filter(|&(count, _)| count > 0);
+            let counts: Vec<String> =
+                counts.map(|(count, what)| format!("{count} {what}")).collect();
+            return if counts.is_empty() {
+                "no unit changed".to_owned()
+            } else {
+                counts.join(" · ")
+            };
+        }
+        let place = self.spot.cursor.place;
+        let (form, len) =
+            (self.document.region_at(place).form, self.document.source(place.file).final_len());
+        let index = self.document.index(place.file);
+        let mut facts = Vec::from_iter(form.is_unit().then(|| form.dialect.to_owned()));
+        let counts = [(index.function_count(), "function"), (index.thread_count(), "thread")];
+        facts.extend(
+            counts
+                .into_iter()
+                .filter(|&(count, _)| count > 0)
+                .map(|(count, noun)| counted(count, noun)),
+        );
+        match (index.is_complete(), len) {
+            (true, _) if facts.is_empty() => facts.push("no dump found".to_owned()),
+            (true, _) => {}
+            (false, Some(len)) => {
+                facts.push(format!("scanning {}%", index.scanned_bytes() * 100 / len.max(1)))
+            }
+            (false, None) => facts
+                .push(format!("reading, {} so far", counted(index.line_count() as usize, "line"))),
+        }
+        facts.join(" · ")
+    }
+
+    /// `Ln 87/160`, with the paste's own number where it had one.
+    pub(crate) fn whereabouts(&self) -> String {
+        let here = self.here();
+        let index = self.document.index(self.spot.cursor.place.file);
+        let printed = here
+            .section
+            .text
+            .printed_number(here.line)
+            .map(|number| format!(" (pasted as {number})"));
+        let (number, total) = (here.section.line_number(here.line), index.line_count().max(1));
+        format!(
+            "Ln {number}/{total}{}{}",
+            if index.is_complete() { "" } else { "+" },
+            printed.unwrap_or_default()
+        )
+    }
+
+    /// Modes that are on, and damage that was undone in the cursor's section.
+    pub(crate) fn modes(&self) -> Vec<String> {
+        let repairs = self.here().section.text.repairs().join(", ");
+        let mut modes = Vec::from_iter(self.wraps.then(|| "wrap".to_owned()));
+        match self.shows_original {
+            true => modes.push("as saved".to_owned()),
+            false => modes.extend((!repairs.is_empty()).then(|| format!("removed {repairs}"))),
+        }
+        modes
+    }
+
+    /// A running job, the last action's message, or a fault of the file.
+    pub(crate) fn notice(&self) -> Option<String> {
+        let job = self.job.as_ref().filter(|_| !self.is_typing()).map(|job| {
+            let percent = job.meter.percent().map(|percent| format!(" {percent}%"));
+            format!("{}…{}  Esc stops", job.label, percent.unwrap_or_default())
+        });
+        job.or(self.message.clone())
+            .or_else(|| self.document.source(self.spot.cursor.place.file).fault())
+    }
+
+    /// What the most useful keys would do here, the first most of all.
+    pub(crate) fn hints(&self) -> Vec<(Action, &'static str)> {
+        match (&self.overlay, self.focus) {
+            (Some(Overlay::Picker(picker)), _) => {
+                let mut hints = vec![(Action::Follow, "go"), (Action::Cancel, "close")];
+                let is_tree = picker.selected_item().is_some_and(|item| item.branch.is_some());
+                hints.extend(is_tree.then_some((Action::Token(Forward), "its callers")));
+                hints
+                    .extend(picker.filter.is_none().then_some((Action::Search(Forward), "filter")));
+                hints
+            }
+            (Some(_), _) => vec![(Action::Line(Forward), "more"), (Action::Cancel, "close")],
+            (None, Focus::Listing) => self.listing_hints(),
+            (None, focus) => {
+                let deeper = (focus == Focus::OutlineUnits)
+                    .then_some((Action::Token(Forward), "blocks or frames"));
+                let level = deeper.unwrap_or((Action::Token(Forward.reversed()), "units"));
+                vec![(Action::Follow, "open"), level, (Action::SwitchPane, "listing")]
+            }
+        }
+    }
+
+    fn listing_hints(&self) -> Vec<(Action, &'static str)> {
+        let here = self.here();
+        let follow = match self.follow_here(&here) {
+            Follow::OpenFold => Some("open"),
+            Follow::Descend(call) if matches!(call.kind, CallKind::Inlined(_)) => Some("step in"),
+            Follow::Descend(call) => {
+                (call.kind != CallKind::Builtin && call.name.is_some()).then_some("descend")
+            }
+            Follow::Definition => Some("definition"),
+            Follow::Uses => Some("uses"),
+            Follow::Variables => Some("variables"),
+            Follow::Nothing => None,
+        };
+        let is_function = here.section.function().is_some();
+        let hints = [
+            follow.map(|what| (Action::Follow, what)),
+            self.comparison.is_some().then_some((Action::Change(Forward), "next change")),
+            self.can_go_back().then_some((
+                Action::Ascend,
+                if self.spot.descent.is_some() { "ascend" } else { "back" },
+            )),
+            here.section.thread().map(|_| (Action::Unit(Forward), "next thread")),
+            (follow != Some("uses") && here.token().is_some_and(|token| token.symbol.is_some()))
+                .then_some((Action::Uses, "uses")),
+            is_function.then_some((Action::CallSites, "calls")),
+            Some((Action::ToggleFold, "fold")),
+            Some((Action::Search(Forward), "search")),
+            Some((Action::Find, "find")),
+        ];
+        hints.into_iter().flatten().collect()
+    }
+}

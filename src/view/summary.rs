@@ -1,0 +1,187 @@
+//! The words beside a row: what a closed fold hides, where a statement comes from.
+
+use super::View;
+use super::folding::FoldKind;
+use super::rows::{Cell, Row};
+use crate::dialect::Role;
+use crate::document::Meter;
+use crate::model::{
+    Block, CallKind, Frame, PartKind, Section, SourceLine, SymbolId, TokenKind, demangle,
+};
+
+/// Words in the colours of tokens.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(crate) struct Phrase(pub(crate) Vec<(String, Option<TokenKind>)>);
+
+impl Phrase {
+    pub(super) fn with(
+        mut self,
+        text: impl Into<String>,
+        kind: impl Into<Option<TokenKind>>,
+    ) -> Self {
+        self.0.push((text.into(), kind.into()));
+        self
+    }
+
+    pub(super) fn faint(self, text: impl Into<String>) -> Self {
+        self.with(text, TokenKind::Faint)
+    }
+}
+
+/// `1 use`, `2 uses`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A line for a list, with its mangled names demangled.
+pub(super) fn with_readable_names(line: &str) -> String {
+    let is_name =
+        |character: char| character.is_ascii_alphanumeric() || matches!(character, '_' | '$' | '.');
+    let pieces = line.split_inclusive(|character| !is_name(character)).map(|piece| {
+        let name = piece.trim_end_matches(|character| !is_name(character));
+        demangle(name)
+            .map_or_else(|| piece.replace('\t', " "), |readable| readable + &piece[name.len()..])
+    });
+    pieces.collect()
+}
+
+/// `unroll.c:19`
+pub(super) fn short_place(source: &SourceLine) -> String {
+    format!("{}:{}", base_name(&source.file), source.line)
+}
+
+pub(super) fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// Names, cut short after a few.
+pub(super) fn name_list(section: &Section, ids: impl ExactSizeIterator<Item = SymbolId>) -> String {
+    const MOST: usize = 6;
+    let more =
+        if ids.len() > MOST { format!(" and {} more", ids.len() - MOST) } else { String::new() };
+    ids.take(MOST).map(|id| section.name_of(id)).collect::<Vec<_>>().join(" ") + &more
+}
+
+/// In text order.
+pub(super) fn successors(section: &Section, block: &Block) -> String {
+    let mut labels = block.successors.clone();
+    labels.sort_by_key(|&label| section.symbol(label).definition);
+    name_list(section, labels.into_iter())
+}
+
+impl View {
+    /// What follows the shown text of a closed row.
+    pub(crate) fn closed_summary(&self, row: &Row, cell: &Cell) -> Option<Phrase> {
+        let section = &cell.section;
+        let part = match row.closed?.kind {
+            FoldKind::Region => return Some(self.region_summary(cell)),
+            FoldKind::Unchanged(rows) => {
+                return Some(
+                    Phrase::default().faint(format!("⋯ {}", counted(rows, "unchanged line"))),
+                );
+            }
+            FoldKind::Part(part) => &section.model.parts[part],
+        };
+        let (PartKind::Block(index), Some(function)) = (part.kind, section.function()) else {
+            return (part.kind == PartKind::Table).then(|| {
+                Phrase::default()
+                    .faint(format!(" … {} of tables", counted(part.lines.len(), "line")))
+            });
+        };
+        let block = &function.blocks[index as usize];
+        let statements = function.statements_of(block);
+        let calls = section.calls_in(function.span_of(block));
+        let calls = calls.iter().filter(|call| call.kind != CallKind::Builtin).count();
+        let mut facts = vec![counted(statements.len(), "statement")];
+        facts.extend((calls > 0).then(|| counted(calls, "call")));
+        facts.extend(self.flow(section).is_loop_header(index).then(|| "↻ loop".to_owned()));
+        let label = if part.title.range().is_empty() { section.name_of(block.label) } else { "" };
+        let mut phrase = Phrase::default()
+            .with(label, TokenKind::Label)
+            .faint(format!("  {}", facts.join(" · ")));
+        if !block.successors.is_empty() {
+            phrase = phrase.faint("  → ").with(successors(section, block), TokenKind::Label);
+        }
+        Some(phrase)
+    }
+
+    fn region_summary(&self, cell: &Cell) -> Phrase {
+        let (section, region) = (&cell.section, &cell.section.region);
+        let lines = counted(region.line_count as usize, "line");
+        let mut facts = Vec::from_iter(self.document.stage_of(region));
+        facts.extend(section.function().map(|function| counted(function.blocks.len(), "block")));
+        facts.extend(section.thread().map(|thread| counted(thread.frames.len(), "frame")));
+        facts.extend(section.thread().is_none().then_some(lines));
+        facts.extend(
+            self.comparison
+                .as_ref()
+                .map(|comparison| comparison.pairs[comparison.pair_index(region)].summary()),
+        );
+        if region.form.role == Role::Text {
+            facts.extend(
+                section
+                    .text
+                    .lines()
+                    .map(|(_, line)| line.trim())
+                    .find(|line| !line.is_empty())
+                    .map(|line| line.chars().take(200).collect()),
+            );
+        }
+        let kind = if region.form.is_unit() { TokenKind::Heading } else { TokenKind::Faint };
+        Phrase::default()
+            .with(self.document.caption(region), kind)
+            .faint(format!("  {}", facts.join(" · ")))
+    }
+
+    /// What may stand at the right edge of a row, the fullest first.
+    pub(crate) fn margin_notes(&self, row: &Row, cell: &Cell) -> Vec<Phrase> {
+        let section = &cell.section;
+        let part = section.part_at(cell.line).map(|part| section.model.parts[part].kind);
+        match (row.closed.map(|fold| fold.kind), part, section.thread()) {
+            (Some(FoldKind::Part(_)), Some(PartKind::Frame(frame)), Some(thread)) => {
+                frame_notes(section, &thread.frames[frame as usize])
+            }
+            (None, ..) if !self.shows_original => {
+                let statement = section
+                    .statement_on(cell.line)
+                    .filter(|statement| statement.debug_location.is_some());
+                let source = statement.and_then(|statement| {
+                    self.document.source_of(section, statement, &Meter::quick())
+                });
+                Vec::from_iter(source.map(|source| {
+                    Phrase::default().with(short_place(&source), TokenKind::Location)
+                }))
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether a row has, or hides, a statement with a problem.
+    pub(crate) fn has_problem(&self, row: &Row, cell: &Cell) -> bool {
+        let Some(function) = cell.section.function() else { return false };
+        let statements = match row.closed.map(|fold| fold.kind) {
+            None => cell.section.statement_on(cell.line).map_or(&[][..], std::slice::from_ref),
+            Some(FoldKind::Region) => &function.statements,
+            Some(FoldKind::Part(part)) => match cell.section.model.parts[part].kind {
+                PartKind::Block(block) => function.statements_of(&function.blocks[block as usize]),
+                _ => &[],
+            },
+            Some(FoldKind::Unchanged(_)) => &[],
+        };
+        statements.iter().any(|statement| !statement.flags.is_empty())
+    }
+}
+
+fn frame_notes(section: &Section, frame: &Frame) -> Vec<Phrase> {
+    let place = frame.location.map(|location| short_place(&section.source_line(location)));
+    let place = place.or(frame.library.map(|library| base_name(section.str(library)).to_owned()));
+    let locals = (!frame.locals.is_empty()).then(|| counted(frame.locals.len(), "local") + "  ");
+    let note = |locals: Option<&str>, place: Option<&str>| {
+        Phrase::default().faint(locals.unwrap_or("")).with(place.unwrap_or(""), TokenKind::Location)
+    };
+    vec![
+        note(locals.as_deref(), place.as_deref()),
+        note(None, place.as_deref()),
+        note(locals.as_deref(), None),
+    ]
+}
