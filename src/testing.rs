@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use proptest::prelude::*;
+use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -31,4 +33,48 @@ pub(crate) fn dumps() -> Vec<(String, String)> {
 
 pub(crate) fn dump(name: &str) -> String {
     dumps().into_iter().find(|(other, _)| other == name).unwrap().1
+}
+
+/// Stretches of the dumps, spliced, with bits of syntax put in and taken out.
+pub(crate) fn damaged_dump() -> impl Strategy<Value = Vec<u8>> {
+    const BITS: [&[u8]; 22] = [
+        b"\n",
+        b"(",
+        b")",
+        b"{",
+        b"}",
+        b"[",
+        b"]",
+        b"\"",
+        b"'",
+        b"%",
+        b"@",
+        b"#",
+        b":",
+        b"::",
+        b",",
+        b" ",
+        b" = ",
+        b"\\",
+        b"\x1b[",
+        b"\xFF",
+        "é".as_bytes(),
+        "│".as_bytes(),
+    ];
+    let texts: Vec<String> = dumps().into_iter().map(|(_, text)| text).collect();
+    let stretches = prop::collection::vec((any::<Index>(), any::<Index>(), 0_usize..3000), 1..4);
+    let edits =
+        prop::collection::vec((any::<Index>(), 0_usize..4, prop::sample::select(&BITS[..])), 0..40);
+    (stretches, edits).prop_map(move |(stretches, edits)| {
+        let mut bytes = b"text\n".to_vec();
+        for (which, start, len) in stretches {
+            let text = which.get(&texts).as_bytes();
+            bytes.extend(text[start.index(text.len())..].iter().take(len));
+        }
+        for (at, removed, bit) in edits {
+            let at = at.index(bytes.len()).max(1);
+            bytes.splice(at..bytes.len().min(at + removed * removed), bit.iter().copied());
+        }
+        bytes
+    })
 }

@@ -1,1 +1,106 @@
+use std::io::Cursor;
 
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::{damaged_dump, dump, dumps, seeded};
+
+impl Document {
+    /// Scanned in full, from pipes with these names and contents.
+    pub(crate) fn of(files: &[(&str, &[u8])]) -> Arc<Self> {
+        Self::in_chunks(files, scan::CHUNK_BYTES)
+    }
+
+    fn in_chunks(files: &[(&str, &[u8])], chunk_bytes: usize) -> Arc<Self> {
+        let sources = files
+            .iter()
+            .map(|(name, bytes)| Source::from_pipe(name, Cursor::new(bytes.to_vec())).unwrap());
+        let document = Self::scan(sources.collect(), chunk_bytes);
+        document.finish().unwrap();
+        document
+    }
+}
+
+fn regions(document: &Document) -> Vec<String> {
+    let index = document.index(0);
+    let describe = |region: Region| {
+        let (bytes, lines) =
+            (region.start..region.end, (region.first_line, region.head, region.line_count));
+        format!(
+            "{} {bytes:?} {lines:?} {:?} {:?} {:?}",
+            region.form.noun,
+            index.name(&region),
+            index.stage(&region),
+            index.scope_of(&region)
+        )
+    };
+    index.regions(0..usize::MAX).map(describe).collect()
+}
+
+#[test]
+fn the_index_is_the_same_from_a_file_a_pipe_and_tiny_chunks() {
+    let text: String = dumps().into_iter().map(|(_, text)| text).collect();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), &text).unwrap();
+    let from_file = Document::open(&[file.path().to_owned()]).unwrap();
+    from_file.finish().unwrap();
+    assert!(regions(&from_file).len() > 50);
+    for chunk_bytes in [61, 1000, 5000, 1 << 20] {
+        assert_eq!(
+            regions(&Document::in_chunks(&[("pipe", text.as_bytes())], chunk_bytes)),
+            regions(&from_file)
+        );
+    }
+}
+
+#[test]
+fn metadata_is_found_among_many_pages_in_order_or_not() {
+    let node = |id: usize| format!("!{id} = !{{!\"node {id}\"}}\n");
+    let text = format!(
+        "define void @f() {{\n}}\n{}{}",
+        (1..20_000).map(node).collect::<String>(),
+        node(0)
+    );
+    let document = Document::of(&[("module", text.as_bytes())]);
+    let unit = document.region_at(Place::default());
+    let find = |name: &str| {
+        document
+            .declaration(&unit, crate::model::SymbolKind::Metadata, name, &Meter::unlimited())
+            .unwrap()
+    };
+    for id in [0, 1, 777, 12_345, 19_999] {
+        assert_eq!(find(&format!("!{id}")).unwrap().line(), node(id).trim_end());
+    }
+    assert!(find("!20000").is_none());
+}
+
+#[test]
+fn a_file_that_shrinks_reads_as_empty_and_says_so() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), dump("cart-before.ll")).unwrap();
+    let document = Document::open(&[file.path().to_owned()]).unwrap();
+    document.finish().unwrap();
+    file.as_file().set_len(0).unwrap();
+    let unit = document.index(0).units().next().unwrap();
+    assert_eq!(document.unit(&unit).text.as_str(), "\n");
+    assert!(document.source(0).fault().unwrap().contains("shorter"));
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_text_parses_and_every_line_is_in_one_section(text in damaged_dump(), chunk_bytes in 40_usize..4000) {
+        let document = Document::in_chunks(&[("text", &text)], chunk_bytes);
+        prop_assert_eq!(regions(&document), regions(&Document::of(&[("text", &text)])));
+        let (mut offset, mut number) = (0, 1);
+        while offset < text.len() as u64 {
+            let section = document.section_at(Place { file: 0, offset });
+            prop_assert_eq!((section.bytes.start, section.line_number(0)), (offset, number));
+            prop_assert!(section.tokens().windows(2).all(|pair| pair[0].span.end <= pair[1].span.start));
+            number += text[offset as usize..section.bytes.end as usize].iter().filter(|&&byte| byte == b'\n').count() as u64;
+            offset = section.bytes.end;
+        }
+        prop_assert_eq!(offset, text.len() as u64);
+    }
+}

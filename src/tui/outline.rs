@@ -14,6 +14,8 @@ use crate::view::{Focus, OutlineEntry, View};
 
 /// Columns that the widget takes for each level's sign or indentation.
 const INDENT: usize = 2;
+/// Room for a count of changes, however long the name beside it is.
+const LEAST_DETAIL: usize = 8;
 
 /// Returns each row's place, and whether it is a block or frame.
 pub(super) fn draw(
@@ -80,8 +82,10 @@ fn label(entry: &OutlineEntry, width: usize, theme: &Theme) -> Line<'static> {
         OutlineEntry { is_minor: true, .. } => theme.faint(),
         _ => theme.token(None),
     };
-    let detail =
-        shortened(&entry.detail, width.saturating_sub(entry.label.width() + 1).max(width * 2 / 5));
+    let detail = shortened(
+        &entry.detail,
+        width.saturating_sub(entry.label.width().min(width * 3 / 4) + 1).max(LEAST_DETAIL),
+    );
     Line::from(justified(
         vec![Span::styled(entry.label.clone(), style)],
         vec![Span::styled(detail, theme.faint())],

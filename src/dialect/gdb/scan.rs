@@ -38,15 +38,18 @@ pub(in crate::dialect) fn opens(line: &[u8]) -> Option<Opening<'_>> {
         return matches!(word, b"bt" | b"backtrace" | b"where")
             .then(|| BACKTRACE_COMMAND.opening());
     }
-    let (index, rest) = frame_start(line)?;
-    let has_arguments = arguments_at(rest).is_some();
-    let wrapped = !rest.contains(&b' ') && find(rest, b"::").is_some()
-        || rest.ends_with(b" (")
-        || rest.ends_with(b" const");
-    let function = function_name(rest);
+    let (index, call) = frame_start(line).filter(|(_, call)| is_call(call))?;
+    let function = function_name(call);
     let state = state_after(index, line) | if function.is_some() { STAGED } else { 0 };
-    (has_arguments || wrapped || rest == SIGNAL_HANDLER.as_bytes())
-        .then(|| THREAD.opening().staged(function).with_state(state))
+    Some(THREAD.opening().staged(function).with_state(state))
+}
+
+/// Whether what follows `#12` is a frame, and not prose about an issue of that number.
+fn is_call(call: &[u8]) -> bool {
+    let is_wrapped = !call.contains(&b' ') && find(call, b"::").is_some()
+        || call.ends_with(b" (")
+        || call.ends_with(b" const");
+    arguments_at(call).is_some() || is_wrapped || call == SIGNAL_HANDLER.as_bytes()
 }
 
 /// The `4` of `Thread 4 (Thread 0x7f… (LWP 812) "worker"):`. Prose may be glued before it.
@@ -87,6 +90,9 @@ fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
     *state &= !BROKEN_BY_PAGER;
     if let Some((index, call)) = frame_start(text) {
         let next = *state & NEXT_INDEX;
+        if index != next && !call.starts_with(b"0x") && !is_call(call) {
+            return Verdict::Unknown;
+        }
         if index < next {
             return Verdict::Ends;
         }

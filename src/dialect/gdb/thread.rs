@@ -27,11 +27,13 @@ pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
     reader.builder.finish_thread(reader.thread)
 }
 
-/// `Thread 4 "worker"`
+/// `Thread 4 worker`
 pub(super) fn caption(number: Option<&str>, head: &Text) -> Option<String> {
     let header = head.line(0);
-    let name =
-        header.find('"').zip(header.rfind('"')).map_or("", |(open, close)| &header[open..=close]);
+    let name = header
+        .split_once('"')
+        .and_then(|(_, rest)| rest.rsplit_once('"'))
+        .map_or("", |(name, _)| name);
     Some(format!("Thread {} {name}", number?).trim_end().to_owned())
 }
 

@@ -149,13 +149,10 @@ fn read_fragment<'a>(seen: &mut u32, line: Line<'a>) -> Verdict<'a> {
             *seen = ENOUGH.min(*seen + 1);
             Verdict::Body
         }
-        _ => Verdict::body_if(
-            is_body_line(text)
-                && (*seen >= ENOUGH
-                    || *seen == 0
-                    || line.adjacent
-                    || text.ends_with(b":") == text[0].is_ascii_lowercase()),
-        ),
+        _ if is_body_line(text) => Verdict::Body,
+        // Prose after a quoted line or two does not join them to what follows.
+        _ if (1..ENOUGH).contains(seen) && !text.ends_with(b"...") => Verdict::Ends,
+        _ => Verdict::Unknown,
     }
 }
 

@@ -1,0 +1,169 @@
+//! Keys in, screens out, with no terminal.
+
+mod comparing;
+mod descending;
+mod following;
+mod moving;
+mod screens;
+
+use std::sync::Arc;
+
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
+use ratatui::Terminal;
+use ratatui::backend::TestBackend;
+use ratatui::buffer::Buffer;
+
+use super::app::App;
+use crate::document::Document;
+use crate::testing::dump;
+use crate::view::View;
+
+struct Browser {
+    app: App,
+    terminal: Terminal<TestBackend>,
+}
+
+impl Browser {
+    fn new(view: View) -> Self {
+        let mut browser = Self {
+            app: App::new(view, true).unwrap(),
+            terminal: Terminal::new(TestBackend::new(120, 30)).unwrap(),
+        };
+        browser.settle();
+        browser
+    }
+
+    fn of(text: &str) -> Self {
+        Self::new(View::browse(Document::of(&[("dump", text.as_bytes())])))
+    }
+
+    fn example(name: &str) -> Self {
+        Self::new(View::browse(Document::of(&[(name, dump(name).as_bytes())])))
+    }
+
+    fn pair(old: &str, new: &str) -> Arc<Document> {
+        Document::of(&[("old", old.as_bytes()), ("new", new.as_bytes())])
+    }
+
+    fn settle(&mut self) {
+        loop {
+            let is_busy = self.app.view.is_busy();
+            self.terminal.draw(|frame| self.app.draw(frame)).unwrap();
+            if !is_busy && !self.app.view.is_busy() {
+                return;
+            }
+        }
+    }
+
+    fn resize(&mut self, width: u16, height: u16) -> &mut Self {
+        self.terminal.backend_mut().resize(width, height);
+        self.settle();
+        self
+    }
+
+    /// Characters are keys, and `<Enter>` or `<C-o>` name the others.
+    fn press(&mut self, mut keys: &str) -> &mut Self {
+        const NAMED: [(&str, KeyCode); 5] = [
+            ("<Enter>", KeyCode::Enter),
+            ("<BS>", KeyCode::Backspace),
+            ("<Esc>", KeyCode::Esc),
+            ("<Tab>", KeyCode::Tab),
+            ("<Down>", KeyCode::Down),
+        ];
+        while let Some(first) = keys.chars().next() {
+            let (len, key) = match (
+                NAMED.iter().find(|(name, _)| keys.starts_with(name)),
+                keys.strip_prefix("<C-"),
+            ) {
+                (Some(&(name, code)), _) => (name.len(), code.into()),
+                (_, Some(rest)) => (
+                    5,
+                    KeyEvent::new(
+                        KeyCode::Char(rest.chars().next().unwrap()),
+                        KeyModifiers::CONTROL,
+                    ),
+                ),
+                _ => (first.len_utf8(), KeyCode::Char(first).into()),
+            };
+            keys = &keys[len..];
+            self.app.handle(Event::Key(key));
+            self.settle();
+        }
+        self
+    }
+
+    /// Puts the cursor on the next occurrence of a text.
+    fn at(&mut self, text: &str) -> &mut Self {
+        self.press(&format!("/{}<Enter><Esc>", regex::escape(text)));
+        assert!(self.cursor().split('‸').nth(1).unwrap().starts_with(text), "{text} is not found");
+        self
+    }
+
+    fn mouse(&mut self, kind: MouseEventKind, (column, row): (u16, u16)) -> &mut Self {
+        self.app.handle(Event::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        }));
+        self.settle();
+        self
+    }
+
+    /// The cursor's line, with a caret before the cursor.
+    fn cursor(&self) -> String {
+        let cursor = self.app.view.cursor();
+        let section = self.app.view.document.section_at(cursor.place);
+        let (before, after) =
+            section.text.line(section.line_at(cursor.place)).split_at(cursor.column as usize);
+        format!("{before}‸{after}").trim().to_owned()
+    }
+
+    fn buffer(&self) -> &Buffer {
+        self.terminal.backend().buffer()
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let rows = self.buffer().content.chunks(self.buffer().area.width.into());
+        rows.map(|row| {
+            row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned()
+        })
+        .collect()
+    }
+
+    fn screen(&self) -> String {
+        self.lines().join("\n")
+    }
+
+    /// The column and row where the screen first shows a text.
+    fn place_of(&self, text: &str) -> (u16, u16) {
+        let found =
+            self.lines().iter().zip(0..).find_map(|(line, row)| {
+                Some((line[..line.find(text)?].chars().count() as u16, row))
+            });
+        found.unwrap_or_else(|| panic!("no `{text}` in\n{}", self.screen()))
+    }
+
+    #[track_caller]
+    fn shows(&mut self, text: &str) -> &mut Self {
+        assert!(self.screen().contains(text), "no `{text}` in\n{}", self.screen());
+        self
+    }
+
+    #[track_caller]
+    fn hides(&mut self, text: &str) -> &mut Self {
+        assert!(!self.screen().contains(text), "`{text}` in\n{}", self.screen());
+        self
+    }
+
+    #[track_caller]
+    fn is_on(&mut self, marked: &str) -> &mut Self {
+        assert!(
+            self.cursor().contains(marked),
+            "the cursor is on `{}`, not `{marked}`\n{}",
+            self.cursor(),
+            self.screen()
+        );
+        self
+    }
+}

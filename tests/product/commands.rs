@@ -1,0 +1,123 @@
+use std::process::{Command, Stdio};
+
+use crate::support::*;
+
+#[test]
+fn list_from_a_file_a_pipe_and_by_default() {
+    let text = "; *** IR Dump After GVNPass on f ***\ndefine void @f() {\n}\nThread 2 (LWP 9):\n#0  0x1 in ?? ()\n#1  0x2 in poll () at a.c:1\n";
+    let file = saved(text);
+    for (arguments, input) in [
+        (vec!["list", file.path().to_str().unwrap()], ""),
+        (vec!["list", "-"], text),
+        (vec![], text),
+    ] {
+        assert_eq!(run(&arguments, input).out, "2\tfunction\tf\tGVNPass\n4\tthread\t2\tpoll\n");
+    }
+}
+
+#[test]
+fn list_names_the_file_where_there_are_several() {
+    let outcome = run(&["list", &path("julia-trace.txt"), "-"], "define void @f() {\n}\n");
+    assert_eq!(
+        outcome.out,
+        format!(
+            "{}:2\tthread\t-\tshipping\nstandard input:1\tfunction\tf\t-\n",
+            path("julia-trace.txt")
+        )
+    );
+}
+
+#[test]
+fn show_cleans_a_unit_and_takes_any_spelling() {
+    let text = "Page\n 1. define i8 @_ZN1a1fEv() {\r\n 2. \x1b[1m  ret\x1b[m i8 0\n 3. }\nFooter\n";
+    for name in ["_ZN1a1fEv", "@_ZN1a1fEv", "a::f", "a::f()", ":3"] {
+        assert_eq!(
+            run(&["show", "-", name], text).out,
+            "define i8 @_ZN1a1fEv() {\n  ret i8 0\n}\n"
+        );
+    }
+    let missing = run(&["show", "-", "g"], text);
+    assert_eq!((missing.status, missing.out.as_str()), (2, ""));
+    assert!(missing.errors.contains("`g`"));
+}
+
+#[test]
+fn diff_prints_changes_and_exits_as_diff_does() {
+    let (old, new) = (
+        "define void @f() {\n  ret i8 1\n}\ndefine void @g() {\n}\n",
+        "define void @g() {\n}\n\ndefine void @f() {\n  ret i8 2\n}\n",
+    );
+    let file = saved(old);
+    let changed = run(&["diff", file.path().to_str().unwrap(), "-"], new);
+    assert_eq!(changed.status, 1);
+    assert_eq!(
+        changed.out.lines().skip(2).collect::<Vec<_>>(),
+        ["@@ f: +1 -1", "-     2    ret i8 1", "+     5    ret i8 2"]
+    );
+    let same = run(&["diff", file.path().to_str().unwrap(), "-"], old);
+    assert_eq!((same.status, same.out.as_str()), (0, ""));
+}
+
+#[test]
+fn what_is_no_text_gets_one_line_and_status_2() {
+    let folder = tempfile::tempdir().unwrap();
+    let missing = folder.path().join("missing");
+    let mut core = b"\x7FELF".to_vec();
+    core.extend([0; 12].into_iter().chain([4, 0]));
+    let cases: [(&str, &[u8], &str); 5] = [
+        (missing.to_str().unwrap(), b"", "No such file"),
+        (folder.path().to_str().unwrap(), b"", "is a folder"),
+        ("-", b"BC\xC0\xDE\x35", "llvm-dis"),
+        ("-", &core, "gdb -batch"),
+        ("-", b"\x01\x02\0\0\xFE", "binary data"),
+    ];
+    for (file, input, says) in cases {
+        let outcome = run(&["list", file], input);
+        assert_eq!((outcome.status, outcome.errors.lines().count()), (2, 1), "{}", outcome.errors);
+        assert!(
+            outcome.errors.contains(says) && outcome.errors.contains(file.trim_matches('-')),
+            "{}",
+            outcome.errors
+        );
+    }
+}
+
+#[test]
+fn no_dump_is_no_error() {
+    for text in ["", "just words\n"] {
+        let outcome = run(&["list"], text);
+        assert_eq!((outcome.status, outcome.out.as_str()), (0, ""));
+        assert!(outcome.errors.contains("no function or thread found"));
+        assert!(units(text).is_empty());
+    }
+}
+
+#[test]
+fn control_characters_never_come_out() {
+    let text = "define void @\"a\x07\u{9B}b\"() {\n  ; \x1b]0;title\x07 \x08\n}\n";
+    for arguments in [&["list"][..], &["export"], &["show", "-", ":1"]] {
+        let out = run(arguments, text).out;
+        assert!(
+            out.contains("a␇")
+                && !out.contains(
+                    |character: char| character.is_control() && !"\n\t".contains(character)
+                ),
+            "{out:?}"
+        );
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_a_quiet_success() {
+    let file = saved(dump("cart-debug.ll").repeat(200));
+    let mut child = Command::new(BINARY)
+        .arg("export")
+        .arg(file.path())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+}

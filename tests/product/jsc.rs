@@ -1,0 +1,71 @@
+use crate::support::*;
+
+#[test]
+fn a_graph_from_jsc() {
+    let units = units(&dump("particles-dfg.txt"));
+    assert_eq!(
+        table(&units, "dialect name stage"),
+        ["dfg | damp#DHYjsk | FTL lowering", "dfg | energy#AUBzEt | FTL lowering"]
+    );
+    assert_eq!(
+        table(having(&units[1], "callee"), "op callee target"),
+        ["DirectCall | damp#DHYjsk | 0"; 4]
+    );
+    assert_eq!(
+        members(&units[1], "blocks").iter().filter(|block| block["loop_header"] == true).count(),
+        1
+    );
+}
+
+#[test]
+fn only_children_are_operands_in_the_old_spelling_too() {
+    let text = "DFG for f#AAAAAA:[0x1]:\nBlock #0 (bc#0):\n  Successors: #1\n  Live: @3\n   3:< 1:->\tJSConstant(JS, Int32: 1, bc#0)\n\
+        4:< 1:->\tUpsilon(KnownInt32:Kill:@3, ^5, W:SideState, bc#0)\n 6:<!0:->\tJump(MustGen, T:#1, bc#0)\nBlock #1 (bc#2):\n\
+        5:< 1:->\tPhi(Int32, bc#2)\n 7:<!0:->\tReturn(Check:Untyped:@5<Double>, MustGen, @3, bc#2)\n";
+    let unit = &units(text)[0];
+    assert_eq!(
+        table(statements(unit), "value op operands"),
+        [
+            "@3 | JSConstant | []",
+            "@4 | Upsilon | [@3]",
+            "@6 | Jump | []",
+            "@5 | Phi | []",
+            "@7 | Return | [@5]"
+        ]
+    );
+    assert_eq!(table(members(unit, "blocks"), "name succs"), ["0 | [1]", "1 | []"]);
+}
+
+#[test]
+fn a_construct_uses_the_second_hash_and_a_cps_phi_is_no_statement() {
+    let text = "  : Before fixup:\n\n  : DFG for f#AAAAAA:[0x1]:\n 0 : Block #0 (bc#0):\n 0 :   Phi Nodes: D@9<arg1,1>->(D@1)\n\
+        0 0 : D@1:<!0:->\tDirectConstruct(Check:Untyped:D@9, <0x1, FunctionExecutable>, Box#<nogen>/BBBBBB:[0x1], bc#0)\n";
+    let units = units(text);
+    assert_eq!(table(&units, "stage line"), ["fixup | 3"]);
+    assert_eq!(table(statements(&units[0]), "callee operands"), ["Box#BBBBBB | [D@9]"]);
+}
+
+#[test]
+fn b3_from_jsc() {
+    let units = units(&dump("particles-b3.txt"));
+    assert_eq!(table(&units, "dialect name stage")[1], "b3 | - | reduceDoubleToFloat");
+    let text = "BB#0: ; frequency = 1.0\n  Int32 @1 = Const32(3)\n  Int32 @2 = CheckAdd(@1:WarmAny, $3(@1):WarmAny, generator = 0x1, D@7)\n\
+        Void @7 = Switch(@2, Terminal)\n Successors: 0->#1, default->#2\nBB#1: ; frequency = 1.0\nBB#2: ; frequency = 1.0\n";
+    let unit = &crate::support::units(text)[0];
+    assert_eq!(
+        table(statements(unit), "value type operands"),
+        ["@1 | Int32 | []", "@2 | Int32 | [@1]", "@7 | - | [@2]"]
+    );
+    assert_eq!(table(members(unit, "blocks"), "succs")[0], "[1 2]");
+}
+
+#[test]
+fn ftl_code_is_no_unit() {
+    let quoted = "DFG    D@1:<!0:->\tCheck(D@0)\nb3          Int64 b@1 = FramePointer()\nAir  Move %rax, %rbx\n".repeat(4);
+    assert!(
+        units(&format!(
+            "Generated FTL code for f#AAAAAA:[0x1]:\nAir BB#0: ; frequency = 1.0\n{quoted}"
+        ))
+        .is_empty()
+    );
+}

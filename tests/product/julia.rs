@@ -1,0 +1,151 @@
+use crate::support::*;
+
+fn body(lines: &[&str], fields: &str) -> Vec<String> {
+    let text = format!("CodeInfo(\n1 ─ {}\n) => Any\n", lines.join("\n│   "));
+    table(statements(&units(&text)[0]), fields)
+}
+
+#[test]
+fn both_versions_pick_the_specialisation_and_find_the_dispatch() {
+    for name in ["orders-julia.txt", "julia-1.10-tree.txt"] {
+        let units = units(&dump(name));
+        assert_eq!(
+            table(&units, "name"),
+            ["invoice", "subtotal", "twice", "shipping", "steps", "twice"]
+        );
+        assert_eq!(
+            table(having(&units[0], "target"), "callee target"),
+            ["subtotal | 1", "twice | 2", "shipping | 3"]
+        );
+        assert_eq!(table(having(&units[3], "target"), "callee target"), ["steps | 4", "twice | 5"]);
+        assert_eq!(
+            table(having(&units[3], "flags"), "callee flags"),
+            ["getfield | [unstable-type]", "+ | [dynamic-dispatch unstable-type]"]
+        );
+    }
+}
+
+#[test]
+fn a_transcript_names_its_bodies_and_unoptimised_calls_are_no_dispatch() {
+    for name in ["julia-1.10-forms.txt", "julia-1.12-forms.txt"] {
+        let units = units(&dump(name));
+        assert_eq!(
+            table(&units, "name"),
+            ["invoice", "steps", "shipping", "steps", "guarded", "steps"]
+        );
+        for unit in [0, 1, 3] {
+            assert!(
+                !table(statements(&units[unit]), "flags").concat().contains("dynamic-dispatch"),
+                "{name} {unit}"
+            );
+        }
+        assert_eq!(table(having(&units[3], "callee"), "callee"), ["<=", "÷", "steps", "+"]);
+        assert_eq!(table(having(&units[2], "flags"), "source")[1], "orders.jl:11");
+    }
+}
+
+#[test]
+fn a_handler_is_a_successor() {
+    let text = "1 ─ %1 = enter #3\n2 ─      $(Expr(:leave, :(%1)))\n└──      return 1\n3 ┄      unreachable\n";
+    let unit = &units(text)[0];
+    assert_eq!(table(members(unit, "blocks"), "name succs"), ["1 | [3 2]", "2 | []", "3 | []"]);
+    assert_eq!(
+        table(statements(unit), "op operands"),
+        ["enter | []", "leave | [%1]", "return | []", "unreachable | []"]
+    );
+}
+
+#[test]
+fn literals_hide_what_looks_like_syntax() {
+    let lines = [
+        "%1 = Main.a::Int64",
+        r#"%2 = invoke Main.say("%1 │ x::Any)"::String, ')'::Char)::Int64"#,
+        "%3 = (by = %1,)::NamedTuple",
+        "Core.Const(:(return %2))",
+    ];
+    assert_eq!(
+        body(&lines, "op type operands"),
+        [
+            "other | Int64 | []",
+            "invoke | Int64 | []",
+            "other | NamedTuple | [%1]",
+            "other | - | []"
+        ]
+    );
+}
+
+#[test]
+fn callees_lose_modules_and_quoting() {
+    let lines = [
+        r##"invoke Main.:(var"#f#1")(1::Int64)::Int64"##,
+        "(Core.sizeof)(s)::Int64",
+        "(x isa Main.T)::Bool",
+        "(1:n)::UnitRange{Int64}",
+        "(f)(x)::Any",
+        "%6 = Main.:+::Core.Const(+)",
+        "(%6)(1, 2)::Int64",
+    ];
+    assert_eq!(body(&lines, "callee"), ["#f#1", "sizeof", "isa", ":", "-", "-", "+"]);
+}
+
+#[test]
+fn unstable_types() {
+    let lines = [
+        "%1 = a::Union{A, B, C, D}",
+        "%2 = a::Union{A, B}",
+        "%3 = a::REAL",
+        "%4 = a\x1b[91m::Shape\x1b[39m",
+        "%5 = a::Vector{T} where T",
+        "%6 = a::Core.Box",
+    ];
+    let flagged = [
+        "Union{A, B, C, D} | [unstable-type]",
+        "Union{A, B} | []",
+        "REAL | [unstable-type]",
+        "Shape | [unstable-type]",
+        "Vector{T} where T | []",
+        "Core.Box | [unstable-type]",
+    ];
+    assert_eq!(body(&lines, "type flags"), flagged);
+}
+
+#[test]
+fn the_source_gutter_is_a_stack() {
+    let text = "CodeInfo(\n    @ a.jl:1 within `f`\n   ┌ @ b.jl:2 within `g` @ c.jl:3\n1 ─│ %1 = Base.neg_int(x)::Int64\n│  └\n│   @ a.jl:4 within `f`\n└──      return %1\n) => Int64\n";
+    let units = units(text);
+    assert_eq!(table(&units, "name"), ["f"]);
+    assert_eq!(table(statements(&units[0]), "source"), ["c.jl:3", "a.jl:4"]);
+}
+
+#[test]
+fn a_callable_is_found_by_its_type() {
+    let text = "MethodInstance for run(::Adder{Int64})\n  from run(f) @ Main a.jl:1\nCodeInfo(\n1 ─ %1 = invoke f(1::Int64)::Int64\n└── return %1\n) => Int64\n\
+        MethodInstance for (::Adder{Int64})(::Int64)\n  from (a::Adder)(x) @ Main a.jl:2\nCodeInfo(\n1 ─ return x\n) => Int64\n";
+    assert_eq!(table(statements(&units(text)[0]), "callee target"), ["- | 1", "- | -"]);
+}
+
+#[test]
+fn cthulhus_output_with_prose_glued_on() {
+    let text = "See:\nf(x::T) where T @ Main a.jl:3\nBody::Int64\n1 ─ %1 = builtin g(x)::Pair{A, B}\n└── unreachableAny idea?\nThanks\n";
+    let units = units(text);
+    assert_eq!(table(&units, "name line"), ["f | 2"]);
+    assert_eq!(table(statements(&units[0]), "op type"), ["call | Pair{A, B}", "unreachable | -"]);
+}
+
+#[test]
+fn error_messages_and_logs_are_no_bodies() {
+    let text = "Closest candidates are:\n  f(::Int64) @ Main a.jl:1\n┌ Warning: slow\n│ x = 1\n└ @ Main a.jl:2\n[1] A footnote.\n";
+    assert!(units(text).is_empty());
+}
+
+#[test]
+fn a_stack_trace() {
+    let units = units(&dump("julia-trace.txt"));
+    assert_eq!(
+        table(members(&units[0], "frames"), "index function source args"),
+        [
+            "1 | shipping | ./orders.jl:11 | [order]",
+            "2 | invoice | ./orders.jl:19 | [first repeats]"
+        ]
+    );
+}

@@ -1,0 +1,10 @@
+//! The binary, as users run it. One test crate links once.
+
+mod commands;
+mod damage;
+mod gdb;
+mod jsc;
+mod julia;
+mod llvm;
+mod support;
+mod terminal;

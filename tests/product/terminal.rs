@@ -1,0 +1,219 @@
+//! The browser on a pseudo-terminal, on dumps that are damaged as pastes are.
+
+use std::io::{Read, Write};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use crate::support::*;
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(30);
+const BACKSPACE: &str = "\x7F";
+
+struct Terminal {
+    child: Box<dyn Child + Send + Sync>,
+    pty: Box<dyn MasterPty + Send>,
+    keys: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    parser: vt100::Parser,
+    _file: Option<tempfile::NamedTempFile>,
+}
+
+impl Terminal {
+    fn start(command: &[&str]) -> Self {
+        let pair = native_pty_system()
+            .openpty(PtySize { rows: 48, cols: 160, ..PtySize::default() })
+            .unwrap();
+        let child = pair
+            .slave
+            .spawn_command(CommandBuilder::from_argv(command.iter().map(Into::into).collect()))
+            .unwrap();
+        let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), channel());
+        std::thread::spawn(move || {
+            let mut buffer = [0; 1 << 16];
+            while let Ok(count @ 1..) = reader.read(&mut buffer) {
+                let _ = sender.send(buffer[..count].to_vec());
+            }
+        });
+        let keys = pair.master.take_writer().unwrap();
+        Self {
+            child,
+            keys,
+            pty: pair.master,
+            output,
+            parser: vt100::Parser::new(48.try_into().unwrap(), 160.try_into().unwrap(), 0),
+            _file: None,
+        }
+    }
+
+    fn browse(text: &str) -> Self {
+        let file = saved(text);
+        let mut terminal = Self::start(&[BINARY, file.path().to_str().unwrap()]);
+        terminal._file = Some(file);
+        terminal.shows("Ln ");
+        terminal
+    }
+
+    fn press(&mut self, keys: &str) -> &mut Self {
+        self.keys.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    fn until(&mut self, what: &str, holds: impl Fn(&vt100::Screen) -> bool) -> &mut Self {
+        while !holds(self.parser.screen()) {
+            let Ok(bytes) = self.output.recv_timeout(PATIENCE) else {
+                panic!("never saw {what}:\n{}", self.parser.screen().contents())
+            };
+            self.parser.process(&bytes);
+        }
+        self
+    }
+
+    fn shows(&mut self, text: &str) -> &mut Self {
+        self.until(text, |screen| screen.contents().contains(text))
+    }
+
+    fn is_on(&mut self, line: usize) -> &mut Self {
+        self.shows(&format!("Ln {line}/"))
+    }
+
+    fn go_to(&mut self, line: usize) -> &mut Self {
+        self.press(&format!(":{line}\r")).is_on(line)
+    }
+
+    fn is_restored(&mut self) {
+        let is_plain = |screen: &vt100::Screen| {
+            !screen.alternate_screen()
+                && !screen.hide_cursor()
+                && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
+        };
+        self.until("the terminal restored", is_plain);
+        self.child.wait().unwrap();
+        assert!(format!("{:?}", self.pty.get_termios().unwrap().local_flags).contains("ICANON"));
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+    }
+}
+
+fn squeezed(text: &str) -> String {
+    each_line(text, |_, line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+#[test]
+fn julia_in_an_issue() {
+    let tree = squeezed(&dump("orders-julia.txt"));
+    let text = format!(
+        "Slow since the update\nCodeInfo(\n...\n│ dynamic invoke Main.pay(%1::Int64)::Any\n...\n) => AnyThe whole of it:\n{tree}"
+    );
+    let branch = line_of(&text, "goto #3 if not %1");
+    let mut terminal = Terminal::browse(&text);
+    terminal.go_to(branch).press("lgd").is_on(branch - 1);
+    terminal.go_to(branch).press("\r").is_on(line_of(&text, "3 ── goto #4"));
+    terminal.go_to(4).press("lgd").shows("%1 is not defined in this part of the dump").is_on(4);
+    terminal
+        .press("zM")
+        .shows("2 statements  → #2 #3")
+        .until("the branch hidden", |screen| !screen.contents().contains("goto #3 if not %1"));
+}
+
+#[test]
+fn enzyme_in_an_issue() {
+    let text = dump("enzyme-issue.txt");
+    let mut terminal = Terminal::browse(&text);
+    terminal
+        .go_to(line_of(&text, "%box = call"))
+        .press("\r")
+        .shows("preprocess_mean › box_int")
+        .is_on(line_of(&text, "define ptr @box_int"));
+    terminal.press(BACKSPACE).is_on(line_of(&text, "%box = call"));
+    terminal.press("kk").shows("type tree {[-1]:Pointer}");
+}
+
+#[test]
+fn llvm_under_a_column_of_numbers() {
+    let module = squeezed(&dump("cart-debug.ll"));
+    let text = each_line(&module, |number, _| number.to_string()) + &module;
+    let call = line_of(&text, "%call = tail call noundef i32 @_ZN4shop10discountedEi");
+    let node = text.lines().nth(call - 1).unwrap().rsplit(' ').next().unwrap();
+    let mut terminal = Terminal::browse(&text);
+    terminal.go_to(line_of(&text, "%1, %call")).press("llgd").is_on(call).shows("at cart.cpp:18");
+    terminal.press("$\r").is_on(line_of(&text, &format!("{node} = !DILocation")));
+}
+
+#[test]
+fn dfg_with_a_margin_of_numbers() {
+    let graph = dump("particles-dfg.txt");
+    let text = format!(
+        "Guest User\nraw download\n{}",
+        each_line(&graph, |number, line| format!("  {number}.\u{A0}{line}"))
+    );
+    let phi = line_of(&text, "\tPhi(");
+    let name = text
+        .lines()
+        .nth(phi - 1)
+        .unwrap()
+        .split([' ', ':'])
+        .find(|word| word.starts_with("D@"))
+        .unwrap();
+    let feeders: Vec<usize> = text
+        .lines()
+        .zip(1..)
+        .filter(|(line, _)| line.contains(&format!("^{},", &name[2..])))
+        .map(|(_, number)| number)
+        .collect();
+    assert_eq!(feeders.len(), 2);
+    let mut terminal = Terminal::browse(&text);
+    terminal
+        .go_to(line_of(&text, &format!("Untyped:{name},")))
+        .press("lgd")
+        .is_on(phi)
+        .shows(&format!("(pasted as {})", phi - 2));
+    for line in feeders {
+        terminal.shows(&format!("on line {line}"));
+    }
+}
+
+#[test]
+fn threads_page_one_by_one() {
+    let text = dump("pipeline-gdb.txt");
+    let mut terminal = Terminal::browse(&text);
+    for thread in 1..=9 {
+        terminal.shows(&format!("Thread {thread} pipeline"));
+    }
+    for thread in [8, 7, 6, 5, 4, 3, 2, 1, 9] {
+        terminal.press("]]").is_on(line_of(&text, &format!("Thread {thread} (")));
+    }
+}
+
+#[test]
+fn two_files_side_by_side() {
+    let mut terminal =
+        Terminal::start(&[BINARY, "diff", &path("cart-before.ll"), &path("cart-after.ll")]);
+    terminal
+        .shows("1 changed")
+        .shows("icmp sgt")
+        .is_on(line_of(&dump("cart-before.ll"), "%0 = load i32, ptr %item"));
+}
+
+#[test]
+fn a_pipe_is_browsed_with_keys_from_the_terminal() {
+    let mut terminal =
+        Terminal::start(&["sh", "-c", "cat \"$1\" | \"$0\"", BINARY, &path("orders-julia.txt")]);
+    terminal.shows("6 functions").press("c\r").shows("invoice(Order, Int64) › subtotal(Order)");
+}
+
+#[test]
+fn quitting_and_being_killed_restore_the_terminal() {
+    Terminal::browse("").shows("This file is empty").press("q").is_restored();
+    let mut terminal = Terminal::browse("words\n");
+    terminal.shows("No function or thread found");
+    let kill = format!("kill -TERM {}", terminal.child.process_id().unwrap());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    terminal.is_restored();
+}
