@@ -100,6 +100,15 @@ pub(super) fn outside_literals(text: &str) -> impl Iterator<Item = (usize, u8, u
     })
 }
 
+/// How many parentheses and braces are open after a line, given how many were before it.
+pub(super) fn depth_after(depth: u32, line: &str) -> u32 {
+    outside_literals(line).fold(depth, |depth, (_, byte, _)| match byte {
+        b'(' | b'{' => depth + 1,
+        b')' | b'}' => depth.saturating_sub(1),
+        _ => depth,
+    })
+}
+
 /// The positions of the bytes of `text` that are outside literals and brackets.
 pub(super) fn top_level(text: &str) -> impl Iterator<Item = (usize, u8)> {
     outside_literals(text).filter(|&(.., depth)| depth == 0).map(|(at, byte, _)| (at, byte))

@@ -149,3 +149,26 @@ fn a_stack_trace() {
         ]
     );
 }
+
+#[test]
+fn a_constant_can_span_lines() {
+    let constant = format!("Outer(\n{}    Leaf(){})", "    Inner(\n".repeat(12), ")".repeat(12));
+    let text = format!(
+        "CodeInfo(\n1 ─ %1 = Main.f(x)::Core.Const({constant})\n│   %2 = invoke Main.g({constant}::Outer, %1::Outer)::Int64\n└── return %2\n) => Int64\n"
+    );
+    for text in [each_line(&text, |_, line| line.trim_start().to_owned()), text] {
+        let units = units(&text);
+        assert_eq!(units.len(), 1);
+        assert_eq!(
+            table(statements(&units[0]), "line callee operands"),
+            ["2 | f | []", "16 | g | [%1]", "30 | - | [%2]"]
+        );
+    }
+}
+
+#[test]
+fn a_typed_slot_is_no_call_and_a_lone_dynamic_call_is_a_dispatch() {
+    assert_eq!(body(&["(a = b::Core.Const((1, 2)))::Core.Const((1, 2))"], "op"), ["other"]);
+    assert_eq!(body(&["%1 = dynamic Main.f(x)::String"], "flags"), ["[dynamic-dispatch]"]);
+    assert_eq!(body(&["%1 = dynamic Base.getproperty(x, :a)::String"], "flags"), ["[]"]);
+}

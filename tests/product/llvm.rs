@@ -157,3 +157,9 @@ fn enzymes_listings_are_bodies() {
     assert_eq!(table(members(unit, "blocks"), "name succs"), ["1 | [3]", "3 | []"]);
     assert_eq!(table(statements(unit), "type_tree"), ["{[-1]:Integer}", "{}", "{}"]);
 }
+
+#[test]
+fn a_call_needs_no_sigil() {
+    let instructions = "tail call void asm sideeffect \"\", \"~{memory}\"()\ncall fastcc void inttoptr (i64 8 to ptr)()\ncall me (maybe)";
+    assert_eq!(body(instructions, "line op"), ["2 | call", "3 | call"]);
+}

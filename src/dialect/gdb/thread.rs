@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::frame::{self, is_name_byte};
 use super::scan::{frame_start, thread_number};
-use crate::dialect::syntax::{outside_literals, through};
+use crate::dialect::syntax::{depth_after, through};
 use crate::model::{
     Builder, Frame, Location, Model, PartKind, Thread, TokenKind, Variable, own_name,
 };
@@ -146,14 +146,6 @@ fn local(line: &str) -> Option<(&str, &str)> {
     let value =
         rest.strip_prefix(" =").filter(|value| value.is_empty() || value.starts_with(' '))?;
     (!name.is_empty()).then(|| (name, value.trim_start()))
-}
-
-fn depth_after(depth: u32, line: &str) -> u32 {
-    outside_literals(line).fold(depth, |depth, (_, byte, _)| match byte {
-        b'(' | b'{' => depth + 1,
-        b')' | b'}' => depth.saturating_sub(1),
-        _ => depth,
-    })
 }
 
 /// The line after a frame's own text, which a set width spreads over several.

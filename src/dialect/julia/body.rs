@@ -1,5 +1,7 @@
 //! A body: its header, its variables and its blocks.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::expression::{self, Expression, type_len};
@@ -8,7 +10,7 @@ use super::names::{bare_name, function_of_type, is_name_character};
 use super::signature::Signature;
 use super::{operands, problems, scan};
 use crate::dialect::inlining::InliningStack;
-use crate::dialect::syntax::top_level;
+use crate::dialect::syntax::{depth_after, through, top_level};
 use crate::model::{
     Access, Builder, Call, CallKind, Flag, Model, Statement, SymbolId, SymbolKind, TokenKind,
 };
@@ -25,18 +27,39 @@ pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
         generic_calls: Vec::new(),
         globals: FxHashMap::default(),
     };
-    for (line, content) in text.lines() {
-        let gutter = gutter::split(content);
+    let mut line = 0;
+    while line < text.line_count() {
+        let content = text.line(line);
+        let mut gutter = gutter::split(content);
+        let mut lines = line..line + 1;
         if gutter.rest.starts_with("@ ") || gutter.rest.is_empty() {
             body.note(line, content, &gutter);
         } else if gutter.railed {
-            body.statement(line, &gutter);
+            lines.end = statement_end(text, line, gutter.rest);
+            gutter.rest = through(text.as_str(), gutter.rest, text.line(lines.end - 1));
+            body.statement(lines.clone(), &gutter);
         } else {
             body.header(content.trim_start());
         }
+        line = lines.end;
     }
     body.flag_dispatch();
     body.builder.finish_function()
+}
+
+/// The line after a statement, which goes on while a constant's brackets are open.
+fn statement_end(text: &Text, first: u32, code: &str) -> u32 {
+    let mut depth = depth_after(0, code);
+    for line in first + 1..text.line_count() {
+        if depth == 0
+            || gutter::split(text.line(line)).railed
+            || text.line(line).starts_with(") =>")
+        {
+            return if depth == 0 { line } else { first + 1 };
+        }
+        depth = depth_after(depth, text.line(line));
+    }
+    if depth == 0 { text.line_count() } else { first + 1 }
 }
 
 struct Body<'t> {
@@ -157,7 +180,8 @@ impl<'t> Body<'t> {
         self.builder.open_block(id, name, line, title);
     }
 
-    fn statement(&mut self, line: u32, gutter: &Gutter<'t>) {
+    fn statement(&mut self, lines: Range<u32>, gutter: &Gutter<'t>) {
+        let line = lines.start;
         self.builder.paint(gutter.text, TokenKind::Faint);
         if gutter.label.is_some() || self.builder.function.blocks.is_empty() {
             self.open_block(line, gutter);
@@ -203,7 +227,7 @@ impl<'t> Body<'t> {
         statement.flags.set(Flag::DynamicDispatch, op == "invoke" && expression.marks == "dynamic");
         self.record_call(&expression);
         let first_line = self.first_note.take().unwrap_or(line);
-        self.builder.add_statement(statement, first_line..line + 1);
+        self.builder.add_statement(statement, first_line..lines.end);
     }
 
     fn record_tokens(&mut self, expression: &Expression<'t>) {
@@ -316,7 +340,7 @@ impl<'t> Body<'t> {
             let flags = &mut self.builder.function.statements[index].flags;
             flags.set(
                 Flag::DynamicDispatch,
-                self.optimised.unwrap_or(is_typed && !flags.is_empty()),
+                is_typed && self.optimised.unwrap_or(!flags.is_empty()),
             );
         }
     }

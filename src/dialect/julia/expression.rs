@@ -170,6 +170,12 @@ fn prefix_call<'t>(expression: &mut Expression<'t>, code: &'t str) -> bool {
     else {
         return false;
     };
+    // `x::Core.Const(1)` is a slot with its type.
+    if top_level(callee).any(|(at, byte)| {
+        byte == b':' && callee[at..].starts_with("::") && !callee[..at].ends_with('.')
+    }) {
+        return false;
+    }
     expression.callee = Some(parenthesised(callee).unwrap_or(callee));
     expression.arguments = split_top_level(list, b",").collect();
     expression.operands.push(list);

@@ -33,6 +33,24 @@ pub(super) fn shows_optimised(expression: &Expression) -> Option<bool> {
         Some(true)
     } else if expression.slot.is_some() || expression.op == "other" && is_constant && loads_global {
         Some(false)
+    } else if expression.marks == "dynamic" {
+        // Before optimisation 1.12 loads a callee first, unless lowering itself wrote the call.
+        const LOWERINGS_OWN: [&str; 12] = [
+            "getproperty",
+            "setproperty!",
+            "getindex",
+            "setindex!",
+            "iterate",
+            "indexed_iterate",
+            "convert",
+            "kwcall",
+            "broadcasted",
+            "materialize",
+            "literal_pow",
+            "string",
+        ];
+        (callee.starts_with(char::is_uppercase) && !LOWERINGS_OWN.contains(&bare_name(callee)))
+            .then_some(true)
     } else {
         // Lowering calls `Base.not_int` itself; other intrinsics arrive by inlining.
         let is_arithmetic = callee.ends_with("_int")

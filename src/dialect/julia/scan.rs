@@ -130,13 +130,21 @@ fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
         return read_gutter(state, text);
     }
     if text[0] == b')'
+        && !text.iter().find(|&&byte| byte != b')').is_some_and(|byte| b":,".contains(byte))
         || text.starts_with(b"=> ")
         || number(text).is_some_and(|(_, rest)| rest.trim_ascii_start().starts_with(b"=> "))
     {
         return if *state > ANNOUNCED { Verdict::Last } else { Verdict::Ends };
     }
+    // Some constants print over many lines.
+    let is_continuation = line.adjacent
+        && (line.indented
+            || matches!(text.last(), Some(b'(' | b','))
+            || find(text, b"))").is_some())
+        && !text.ends_with(b"CodeInfo(")
+        && header_name(text).is_none();
     if *state > ANNOUNCED {
-        return Verdict::Unknown;
+        return Verdict::body_if(is_continuation);
     }
     if text == b"CodeInfo(" || text.starts_with(b"Body::") {
         *state = OPENED;
@@ -146,7 +154,11 @@ fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
     let is_entry = split(text, b"::")
         .or(split(text, b" = "))
         .is_some_and(|(name, _)| !name.contains(&b' ') && !name.contains(&b'('));
-    match is_section || is_entry || starts_with_any(text, &["from ", CTHULHU_CALL]) {
+    match is_section
+        || is_entry
+        || is_continuation
+        || starts_with_any(text, &["from ", CTHULHU_CALL])
+    {
         true => Verdict::Body,
         false => Verdict::Ends,
     }

@@ -97,8 +97,12 @@ pub(super) fn starts_instruction(line: &[u8]) -> bool {
         b"fence" | b"catchret" | b"cleanupret" => !next.is_empty(),
         b"store" => typed || matches!(next, b"atomic" | b"volatile"),
         b"ret" | b"switch" | b"indirectbr" | b"resume" => typed,
-        _ if shape(word) == Some(Shape::Call) || is_call_prefix(word) => {
-            typed || rest.contains(&b'(') && memchr::memchr2(b'@', b'%', rest).is_some()
+        _ if is_call_prefix(word) => next == b"call",
+        _ if shape(word) == Some(Shape::Call) => {
+            let has_type = || rest.split(|&byte| byte == b' ').any(is_type_word);
+            typed
+                || rest.contains(&b'(')
+                    && (memchr::memchr2(b'@', b'%', rest).is_some() || has_type())
         }
         _ => false,
     }
