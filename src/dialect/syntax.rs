@@ -15,6 +15,11 @@ pub(super) fn number(bytes: &[u8]) -> Option<(u32, &[u8])> {
     (digits > 0).then(|| (bytes[..digits].iter().fold(0, add), &bytes[digits..]))
 }
 
+/// The length of the digits and blanks that start `bytes`.
+pub(super) fn numbers_len(bytes: &[u8]) -> usize {
+    bytes.iter().take_while(|&&byte| byte == b' ' || byte.is_ascii_digit()).count()
+}
+
 /// Searches the short stretches that recognition looks at, with no set-up cost.
 pub(super) fn find(bytes: &[u8], needle: &[u8]) -> Option<usize> {
     let anchor = needle.iter().position(|&byte| byte != b' ').unwrap_or(0);
@@ -87,7 +92,9 @@ pub(super) fn outside_literals(text: &str) -> impl Iterator<Item = (usize, u8, u
     std::iter::from_fn(move || {
         loop {
             let byte = *text.as_bytes().get(at)?;
-            if let (b'"' | b'\'', Some(len)) = (byte, text.get(at..).and_then(literal_len)) {
+            if matches!(byte, b'"' | b'\'')
+                && let Some(len) = literal_len(&text[at..])
+            {
                 at += len;
                 continue;
             }

@@ -221,7 +221,13 @@ impl Document {
         for start in bytes.clone().step_by(STEP as usize) {
             meter.spend(STEP.min(bytes.end - start))?;
             let raw = self.bytes(file, start..bytes.end.min(start + STEP + piece.len() as u64));
-            for offset in finder.find_iter(&raw).map(|at| start + at as u64) {
+            let goes_on = |at: usize| {
+                raw.get(at + piece.len())
+                    .is_some_and(|&next| next.is_ascii_alphanumeric() || next == b'_')
+            };
+            for offset in
+                finder.find_iter(&raw).filter(|&at| !goes_on(at)).map(|at| start + at as u64)
+            {
                 if offset >= next_unseen {
                     let section = self.parsed_at(Place { file, offset }, meter)?;
                     next_unseen = section.bytes.end;

@@ -1,7 +1,7 @@
 //! Where JavaScriptCore's graphs, banners and code listings start and end.
 
 use super::{b3, dfg};
-use crate::dialect::syntax::{find, number, split, starts_with_any};
+use crate::dialect::syntax::{find, number, numbers_len, split, starts_with_any};
 use crate::dialect::{Form, Lead, Line, Opening, Reach, Role, Verdict};
 
 const GRAPH: Form = Form {
@@ -106,8 +106,7 @@ pub(super) fn graph_name(content: &[u8]) -> Option<&[u8]> {
 
 /// A trimmed line less its position, block and phase numbers: `1  3 65:`.
 pub(super) fn without_prefix(line: &[u8]) -> &[u8] {
-    let numbers = line.iter().take_while(|&&byte| byte == b' ' || byte.is_ascii_digit()).count();
-    match &line[numbers..] {
+    match &line[numbers_len(line)..] {
         [b':', b' ', rest @ ..] => rest.trim_ascii_start(),
         [b':'] => &line[line.len()..],
         _ => line,

@@ -2,7 +2,7 @@
 
 use super::signature::{self, INSTANCE, Signature};
 use super::{body, gutter, trace};
-use crate::dialect::syntax::{find, number, split, starts_with_any};
+use crate::dialect::syntax::{find, number, numbers_len, split, starts_with_any};
 use crate::dialect::{Form, Lead, Line, Opening, Reach, Role, Verdict};
 
 // The state of a body.
@@ -75,6 +75,16 @@ pub(super) fn header(line: &str) -> Option<Signature<'_>> {
 }
 
 fn header_name(line: &[u8]) -> Option<&[u8]> {
+    // Most names are plain, and need no parse.
+    if let Some(signature) = line.strip_prefix(INSTANCE.as_bytes()) {
+        let len = signature
+            .iter()
+            .take_while(|&&byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'!'))
+            .count();
+        if len > 0 && signature.get(len) == Some(&b'(') {
+            return Some(&signature[..len]);
+        }
+    }
     let may_be = line.starts_with(INSTANCE.as_bytes())
         || line.starts_with(CTHULHU_CALL.as_bytes())
         || line.ends_with(b")") && find(line, INSTANCE.as_bytes()).is_some()
@@ -120,8 +130,7 @@ fn starts_body(line: &[u8]) -> bool {
 
 /// Whether box drawing follows any numbers that start the line.
 fn starts_with_rail(line: &[u8]) -> bool {
-    let numbers = line.iter().take_while(|&&byte| byte == b' ' || byte.is_ascii_digit()).count();
-    line[numbers..].starts_with(&"│".as_bytes()[..2])
+    line[numbers_len(line)..].starts_with(&"│".as_bytes()[..2])
 }
 
 fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
@@ -137,27 +146,36 @@ fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
         return if *state > ANNOUNCED { Verdict::Last } else { Verdict::Ends };
     }
     // Some constants print over many lines.
-    let is_continuation = line.adjacent
-        && (line.indented
-            || matches!(text.last(), Some(b'(' | b','))
-            || find(text, b"))").is_some())
-        && !text.ends_with(b"CodeInfo(")
-        && header_name(text).is_none();
+    let is_continuation = || {
+        line.adjacent
+            && (line.indented
+                || matches!(text.last(), Some(b'(' | b','))
+                || find(text, b"))").is_some())
+            && !text.ends_with(b"CodeInfo(")
+            && header_name(text).is_none()
+    };
+    if text.starts_with(INSTANCE.as_bytes()) {
+        return Verdict::Ends;
+    }
     if *state > ANNOUNCED {
-        return Verdict::body_if(is_continuation);
+        return Verdict::body_if(is_continuation());
     }
     if text == b"CodeInfo(" || text.starts_with(b"Body::") {
         *state = OPENED;
         return Verdict::Body;
     }
     let is_section = matches!(text, b"Arguments" | b"Locals" | b"Variables" | b"Static Parameters");
-    let is_entry = split(text, b"::")
-        .or(split(text, b" = "))
-        .is_some_and(|(name, _)| !name.contains(&b' ') && !name.contains(&b'('));
-    match is_section
-        || is_entry
-        || is_continuation
+    let is_entry = || {
+        split(text, b"::")
+            .or_else(|| split(text, b" = "))
+            .is_some_and(|(name, _)| !name.contains(&b' ') && !name.contains(&b'('))
+    };
+    let is_indented_entry = line.indented && line.adjacent;
+    match is_indented_entry
+        || is_section
         || starts_with_any(text, &["from ", CTHULHU_CALL])
+        || is_entry()
+        || is_continuation()
     {
         true => Verdict::Body,
         false => Verdict::Ends,
@@ -167,10 +185,10 @@ fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
 fn read_gutter<'a>(state: &mut u32, text: &'a [u8]) -> Verdict<'a> {
     let earlier = *state;
     if earlier == IN_BLOCKS {
-        let restarts = text[0].is_ascii_digit()
-            && gutter::split(str::from_utf8(text).unwrap_or(""))
-                .label
-                .is_some_and(|(number, _)| number == "1");
+        let numbers = &text[..numbers_len(text)];
+        let is_label = !text[numbers.len()..].starts_with("│".as_bytes())
+            && !text[numbers.len()..].starts_with("└".as_bytes());
+        let restarts = matches!(numbers, [b'1', b' '] | [.., b' ', b'1', b' ']) && is_label;
         return if restarts { Verdict::Ends } else { Verdict::Body };
     }
     if text[0].is_ascii_digit() {

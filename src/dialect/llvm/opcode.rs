@@ -88,6 +88,9 @@ pub(super) fn starts_instruction(line: &[u8]) -> bool {
         let (word, rest) = first_word(assigned(line).unwrap_or_default());
         return (shape(word).is_some() || is_call_prefix(word)) && !rest.starts_with(b"(");
     }
+    if !line.first().is_some_and(u8::is_ascii_lowercase) {
+        return false;
+    }
     let (word, rest) = first_word(line);
     let (next, _) = first_word(rest);
     let typed = is_type_word(next) || matches!(rest.first(), Some(b'%' | b'{' | b'<' | b'['));
