@@ -62,3 +62,11 @@ fn an_echoed_frame_is_no_stack_but_a_backtrace_of_one_frame_is() {
     let text = "#0  f () at a.c:3\n3\t  x = 1;\n(gdb) bt\n#0  f () at a.c:3\n(gdb) frame 0\n#0  f () at a.c:3\n#12 is related (see above)\n";
     assert_eq!(table(&units(text), "name line"), ["- | 4"]);
 }
+
+#[test]
+fn text_after_the_place_leaves_it_whole() {
+    assert_eq!(
+        frames("#0  f () at a.c:3Aborted\n#1  g () at a.c:9  <-- here\n", "source"),
+        ["a.c:3", "a.c:9"]
+    );
+}

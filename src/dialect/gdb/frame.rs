@@ -36,9 +36,10 @@ pub(super) fn parse(text: &str) -> Option<FrameLine<'_>> {
     if let Some(source) = place.strip_prefix("at ") {
         let source = source.lines().next().unwrap_or(source).trim();
         let located = |end: usize| {
-            file_and_line(&source[..end]).map(|(file, line)| (&source[..end], file, line))
+            let place = source[..end].trim_end_matches(|glued: char| !glued.is_ascii_digit());
+            file_and_line(place).map(|(file, line)| (place, file, line))
         };
-        // A remark may follow the place.
+        // A remark or other output may follow the place.
         frame.source =
             source.match_indices(' ').map(|(at, _)| at).chain([source.len()]).find_map(located);
     } else {

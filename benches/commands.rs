@@ -1,0 +1,53 @@
+//! Times the binary on large dumps, made by repeating the examples.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use divan::Bencher;
+use divan::counter::BytesCount;
+
+const DUMPS: [&str; 5] = [
+    "examples/cart-before.ll",
+    "tests/fixtures/cart-passes.log",
+    "examples/orders-julia.txt",
+    "examples/particles-dfg.txt",
+    "examples/pipeline-gdb.txt",
+];
+
+fn main() {
+    divan::main();
+}
+
+/// The scan and the index.
+#[divan::bench(args = DUMPS, sample_count = 5)]
+fn list(bencher: Bencher, dump: &str) {
+    time(bencher, "list", dump, 200_000_000);
+}
+
+/// The parsers.
+#[divan::bench(args = DUMPS, sample_count = 3)]
+fn export(bencher: Bencher, dump: &str) {
+    time(bencher, "export", dump, 2_000_000);
+}
+
+fn time(bencher: Bencher, command: &str, dump: &str, bytes: usize) {
+    let text = std::fs::read_to_string(dump).expect("the dump is in the repository");
+    let mut file = tempfile::NamedTempFile::new().expect("a temporary file can be made");
+    for copy in 0..bytes / text.len() {
+        // Each copy's functions get names of their own.
+        let names = ["shop", "twice", "steps", "subtotal", "shipping", "damp"];
+        let renamed = names
+            .iter()
+            .fold(text.clone(), |text, name| text.replace(name, &format!("{name}{copy}")));
+        file.write_all(renamed.as_bytes()).expect("the disk has room");
+    }
+    let size = file.as_file().metadata().expect("the file is open").len();
+    bencher.counter(BytesCount::new(size)).bench_local(|| {
+        let status = Command::new(env!("CARGO_BIN_EXE_irdive"))
+            .arg(command)
+            .arg(file.path())
+            .stdout(Stdio::null())
+            .status();
+        assert!(status.is_ok_and(|status| status.success()));
+    });
+}
