@@ -30,6 +30,7 @@ impl Site {
             .trim_start()
             .chars()
             .take(LONGEST_TEXT)
+            .map(|character| if character == '\t' { ' ' } else { character })
             .collect();
         Self {
             position: section.position(in_text),

@@ -5,10 +5,11 @@ use std::io::Write;
 use anyhow::{Result, bail};
 
 use crate::document::{Document, Region};
-use crate::model::demangle;
+use crate::model::{demangle, readable};
 
 /// One unit a line: line number, kind, name and stage, with tabs between them.
-pub(super) fn list(document: &Document, out: &mut impl Write) -> Result<()> {
+/// Names are demangled for a person, and left alone for a program.
+pub(super) fn list(document: &Document, for_person: bool, out: &mut impl Write) -> Result<()> {
     for file in 0..document.file_count() {
         let name = document.source(file).name();
         let prefix = if document.file_count() > 1 { format!("{name}:") } else { String::new() };
@@ -17,13 +18,14 @@ pub(super) fn list(document: &Document, out: &mut impl Write) -> Result<()> {
         for unit in index.units() {
             let (name, stage) =
                 (index.name(&unit).unwrap_or("-"), index.stage(&unit).unwrap_or("-"));
+            let name = if for_person { readable(name) } else { name.into() };
             for piece in [
                 &prefix,
                 digits.format(unit.line_number()),
                 "\t",
                 super::kind_of(&unit),
                 "\t",
-                name,
+                &name,
                 "\t",
                 stage,
                 "\n",
@@ -68,9 +70,18 @@ fn find_units(document: &Document, wanted: &str) -> Vec<Region> {
     let units: Vec<Region> =
         index.units().filter(|unit| index.name(unit).is_some_and(is_wanted)).collect();
     drop(index);
-    let Some(line) = wanted.strip_prefix(':').and_then(|number| number.parse().ok()) else {
+    if let Some(line) = wanted.strip_prefix(':').and_then(|number| number.parse().ok()) {
+        let unit = document.region_at(document.place_of_line(0, line));
+        return Vec::from_iter(unit.form.is_unit().then_some(unit));
+    }
+    if !units.is_empty() {
         return units;
-    };
-    let unit = document.region_at(document.place_of_line(0, line));
-    Vec::from_iter(unit.form.is_unit().then_some(unit))
+    }
+    // A caption, as the outline shows it: `twice(Int64)` or `Thread 9`.
+    let named: Vec<Region> = wanted
+        .split(['(', ' '])
+        .take(2)
+        .flat_map(|word| document.index(0).units_named(word))
+        .collect();
+    named.into_iter().filter(|unit| document.caption(unit).starts_with(wanted)).collect()
 }

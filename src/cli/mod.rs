@@ -87,8 +87,8 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
             changes::write(&document, &comparison, &mut out)?;
             status = if comparison.is_same() { status } else { ExitCode::from(DIFFERENT) };
         }
-        None => listing::list(&*scanned(arguments.files)?, &mut out)?,
-        Some(Command::List { files }) => listing::list(&*scanned(files)?, &mut out)?,
+        None => listing::list(&*scanned(arguments.files)?, false, &mut out)?,
+        Some(Command::List { files }) => listing::list(&*scanned(files)?, interactive, &mut out)?,
         Some(Command::Show { file, name }) => {
             listing::show(&*scanned(vec![file])?, &name, &mut out)?
         }

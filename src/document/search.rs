@@ -8,7 +8,7 @@ use memchr::memmem;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::{Document, Loaded, Meter, Place, Position, Stopped};
-use crate::model::demangle;
+use crate::model::{demangle, mangled_names, with_readable_names};
 use crate::source::{MAX_LINE_BYTES, Span, Text, may_need_cleaning};
 
 const PAGES_IN_A_BLOCK: usize = 8;
@@ -66,9 +66,22 @@ impl Pattern {
             .map(|found| Span::new(found.start(), found.end()));
         let mut spans: Vec<Span> = found.filter(whole_characters).collect();
         if !self.is_word {
-            let matching = mangled_names(text)
-                .filter(|span| demangle(&text[span.range()]).is_some_and(|name| self.is_in(&name)));
-            spans.extend(matching);
+            let mut latest_line = None;
+            for name in mangled_names(text) {
+                let line_start = text[..name.start].rfind('\n').map_or(0, |newline| newline + 1);
+                let line = || text[line_start..].lines().next().unwrap_or("");
+                let is_first_of_line = latest_line.replace(line_start) != Some(line_start);
+                let spans_name = || {
+                    is_first_of_line
+                        && !self.is_in(line())
+                        && self.is_in(&with_readable_names(line()))
+                };
+                if demangle(&text[name.clone()]).is_some_and(|readable| self.is_in(&readable))
+                    || spans_name()
+                {
+                    spans.push(Span::new(name.start, name.end));
+                }
+            }
             spans.sort_unstable();
         }
         spans
@@ -84,62 +97,81 @@ impl Pattern {
             || self.regex.is_match(raw)
             || may_need_cleaning(raw)
             || has(b"--Type <")
-            || !self.is_word && (has(b"_Z") || has(b"_R"))
+            || !self.is_word && (has(b"_Z") || has(b"_R") || has(b"@\"?"))
     }
 }
 
-fn mangled_names(text: &str) -> impl Iterator<Item = Span> {
-    let bytes = text.as_bytes();
-    let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.');
-    let starts = memchr::memchr2_iter(b'Z', b'R', bytes).filter_map(|at| at.checked_sub(1));
-    starts.filter(move |&at| bytes[at] == b'_' && (at == 0 || !is_name(&bytes[at - 1]))).map(
-        move |at| Span::new(at, at + bytes[at..].iter().take_while(|byte| is_name(byte)).count()),
-    )
-}
-
 impl Document {
-    /// The next match past `from`, and whether the search wrapped round the file to reach it.
+    /// The next match past `from`, going on through `files` in order, and whether the search
+    /// wrapped round to reach it.
     pub(crate) fn search(
         &self,
         pattern: &Pattern,
         from: Position,
+        files: Range<usize>,
         direction: Direction,
         meter: &Meter,
     ) -> Result<Option<(Position, bool)>, Stopped> {
-        let file = from.place.file;
-        meter.expect(self.source(file).final_len().unwrap_or(0));
-        let here = self
-            .index(file)
-            .page_starts()
-            .partition_point(|&(start, _)| start <= from.place.offset)
-            .saturating_sub(1)
-            / PAGES_IN_A_BLOCK;
-        let mut raw = Vec::new();
-        let mut first_in = |blocks: &mut dyn Iterator<Item = usize>, wrapped: bool| {
-            for block in blocks {
-                let Some(bytes) = self.block(file, block, meter)? else { break };
-                meter.spend(bytes.end - bytes.start)?;
-                let mut matches = self.matches_in(pattern, file, bytes, &mut raw).into_iter();
-                let found = match direction {
-                    Direction::Forward => matches.find(|&found| wrapped || found > from),
-                    Direction::Backward => matches.rfind(|&found| wrapped || found < from),
-                };
-                if let Some(found) = found {
-                    return Ok(Some((found, wrapped)));
-                }
+        let own = from.place.file;
+        meter.expect(files.clone().filter_map(|file| self.source(file).final_len()).sum());
+        let (later, earlier) = (own + 1..files.end, files.start..own);
+        let others: Vec<(usize, bool)> = match direction {
+            Direction::Forward => {
+                later.map(|file| (file, false)).chain(earlier.map(|file| (file, true))).collect()
             }
-            Ok(None)
+            Direction::Backward => earlier
+                .rev()
+                .map(|file| (file, false))
+                .chain(later.rev().map(|file| (file, true)))
+                .collect(),
         };
-        if direction == Direction::Forward {
-            return first_in(&mut (here..), false)?
-                .map_or_else(|| first_in(&mut (0..=here), true), |found| Ok(Some(found)));
+        let whole_files =
+            others.into_iter().chain([(own, true)]).map(|(file, wrapped)| (file, None, wrapped));
+        for (file, from, wrapped) in [(own, Some(from), false)].into_iter().chain(whole_files) {
+            if let Some(found) = self.search_file(pattern, file, from, direction, meter)? {
+                return Ok(Some((found, wrapped)));
+            }
         }
-        if let Some(found) = first_in(&mut (0..=here).rev(), false)? {
-            return Ok(Some(found));
+        Ok(None)
+    }
+
+    fn search_file(
+        &self,
+        pattern: &Pattern,
+        file: usize,
+        from: Option<Position>,
+        direction: Direction,
+        meter: &Meter,
+    ) -> Result<Option<Position>, Stopped> {
+        if from.is_none() && direction == Direction::Backward {
+            self.wait_for_scan(file, meter)?;
         }
-        self.wait_for_scan(file, meter)?;
-        let count = self.index(file).page_starts().len().div_ceil(PAGES_IN_A_BLOCK);
-        first_in(&mut (here..count).rev(), true)
+        let offset = from
+            .map_or(if direction == Direction::Forward { 0 } else { u64::MAX }, |from| {
+                from.place.offset
+            });
+        let page = self.index(file).page_starts().partition_point(|&(start, _)| start <= offset);
+        let mut block = Some(page.saturating_sub(1) / PAGES_IN_A_BLOCK);
+        let mut raw = Vec::new();
+        while let Some(number) = block
+            && let Some(bytes) = self.block(file, number, meter)?
+        {
+            meter.spend(bytes.end - bytes.start)?;
+            let mut matches = self.matches_in(pattern, file, bytes, &mut raw).into_iter();
+            let found = match direction {
+                Direction::Forward => matches.find(|&found| from.is_none_or(|from| found > from)),
+                Direction::Backward => matches.rfind(|&found| from.is_none_or(|from| found < from)),
+            };
+            if found.is_some() {
+                return Ok(found);
+            }
+            block = if direction == Direction::Forward {
+                Some(number + 1)
+            } else {
+                number.checked_sub(1)
+            };
+        }
+        Ok(None)
     }
 
     /// The bytes of a run of pages, once the scan has passed it.

@@ -319,9 +319,12 @@ impl Document {
             .is_unit()
             .then(|| self.text_of(region, region.start..region.end.min(region.start + HEAD_BYTES)));
         let caption = head.and_then(|head| (region.form.caption)(name.as_deref(), &head));
-        caption
-            .or_else(|| name.map(|name| readable(&name).into_owned()))
-            .unwrap_or_else(|| region.form.noun.to_owned())
+        caption.or_else(|| name.map(|name| readable(&name).into_owned())).unwrap_or_else(|| {
+            match region.form.is_unit() {
+                true => format!("{} at line {}", region.form.noun, region.line_number()),
+                false => region.form.noun.to_owned(),
+            }
+        })
     }
 
     /// A line's bytes as they were saved.

@@ -10,7 +10,10 @@ use std::ops::Range;
 
 pub(crate) use builder::Builder;
 pub(crate) use function::{Block, Call, CallKind, Flag, Function, Origin, Statement};
-pub(crate) use names::{bulky_groups, demangle, demangle_without_parameters, own_name, readable};
+pub(crate) use names::{
+    bulky_groups, demangle, demangle_without_parameters, mangled_names, own_name, readable,
+    with_readable_names,
+};
 pub(crate) use symbol::{Access, Owner, Symbol, SymbolId, SymbolKind, Token, TokenKind};
 pub(crate) use thread::{Frame, Thread, Variable};
 

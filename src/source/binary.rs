@@ -11,7 +11,11 @@ const SIGNATURES: &[(&[u8], &str)] = &[
 ];
 
 /// What the input is, if its first bytes show that it is not text.
-pub(super) fn describe(head: &[u8]) -> Option<&'static str> {
+pub(super) fn describe(head: &[u8], file: &str) -> Option<String> {
+    Some(kind(head)?.replace("FILE", file))
+}
+
+fn kind(head: &[u8]) -> Option<&'static str> {
     const ELF_TYPE_CORE: u8 = 4;
     if head.starts_with(b"\x7FELF") {
         return Some(if head.get(16) == Some(&ELF_TYPE_CORE) {

@@ -9,7 +9,9 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, bail};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::binary;
 
@@ -36,7 +38,7 @@ impl Source {
             return Self::from_pipe("standard input", io::stdin());
         }
         let name = path.display().to_string();
-        let file = File::open(path).with_context(|| name.clone())?;
+        let file = File::open(path).map_err(|error| anyhow!("{name}: {}", without_code(&error)))?;
         let metadata = file.metadata().with_context(|| name.clone())?;
         if metadata.is_dir() {
             bail!("{name}: is a folder; name a dump inside it");
@@ -48,20 +50,25 @@ impl Source {
         let source = Self::new(name, file, metadata.len(), true);
         let mut head = Vec::new();
         source.read_into(&mut head, 0, SNIFF_BYTES).with_context(|| source.name.clone())?;
-        refuse_binary(&source.name, &head)?;
-        Ok(source)
+        match binary::describe(&head, &source.name) {
+            Some(what) => bail!("{}: {what}", source.name),
+            None => Ok(source),
+        }
     }
 
-    pub(crate) fn from_pipe(name: &str, mut pipe: impl Read + Send + 'static) -> Result<Arc<Self>> {
-        let mut head = vec![0; SNIFF_BYTES];
-        let count = read_some(&mut pipe, &mut head).with_context(|| name.to_owned())?;
-        head.truncate(count);
-        refuse_binary(name, &head)?;
+    /// Binary data is refused here if it comes at once, and is a fault of the source if it comes late.
+    pub(crate) fn from_pipe(name: &str, pipe: impl Read + Send + 'static) -> Result<Arc<Self>> {
+        const AT_ONCE: Duration = Duration::from_millis(200);
         let spool = tempfile::tempfile().with_context(|| format!("{name}: no temporary file"))?;
         let source = Self::new(name.to_owned(), spool, 0, false);
         let filling = Arc::clone(&source);
-        std::thread::spawn(move || filling.spool(io::Cursor::new(head).chain(pipe)));
-        Ok(source)
+        std::thread::spawn(move || filling.spool(pipe));
+        let is_silent = |extent: &mut Extent| !extent.complete && extent.len == 0;
+        drop(source.grown.wait_timeout_while(source.extent(), AT_ONCE, is_silent));
+        match source.fault() {
+            Some(fault) => bail!("{name}: {fault}"),
+            None => Ok(source),
+        }
     }
 
     fn new(name: String, file: File, len: u64, complete: bool) -> Arc<Self> {
@@ -78,6 +85,11 @@ impl Source {
                 Ok(count) => &buffer[..count],
                 Err(error) => break Some(format!("reading stopped: {error}")),
             };
+            if written == 0
+                && let Some(what) = binary::describe(&bytes[..bytes.len().min(SNIFF_BYTES)], "FILE")
+            {
+                break Some(what);
+            }
             if let Err(error) = (&self.file).write_all(bytes) {
                 break Some(format!("reading stopped, as the temporary copy failed: {error}"));
             }
@@ -158,9 +170,7 @@ fn read_some(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
     }
 }
 
-fn refuse_binary(name: &str, head: &[u8]) -> Result<()> {
-    match binary::describe(head) {
-        Some(what) => bail!("{name}: {what}"),
-        None => Ok(()),
-    }
+fn without_code(error: &io::Error) -> String {
+    let message = error.to_string();
+    message.split(" (os error").next().unwrap_or_default().to_owned()
 }

@@ -59,7 +59,7 @@ fn draw_inspector(frame: &mut Frame, area: Rect, view: &View, theme: &Theme) {
         let joined_width = |&at: &usize| width_of(&lines[at - 1]) + width_of(&lines[at]);
         let Some(at) = (1..lines.len()).min_by_key(joined_width) else { break };
         let next = lines.remove(at);
-        lines[at - 1].push(Span::raw("   "));
+        lines[at - 1].push(Span::styled("  │  ", theme.of(Element::Border)));
         lines[at - 1].extend(next);
     }
     while let Some(at) =

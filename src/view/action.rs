@@ -167,7 +167,8 @@ impl View {
             self.geometry.height,
         ) {
             Some(moved) => *scroll = moved,
-            None => self.overlay = None,
+            None if action == Action::Help => self.overlay = None,
+            None => self.say("Esc closes the help."),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Branch arrows in the gutter.
 //!
-//! A branch gets a line if both its ends are on the screen, or if the cursor is on it. Shorter
-//! ones get the inner lanes, and what finds no lane is left out.
+//! A branch gets a line if both its ends are on the screen, if it closes a loop, or if the cursor is
+//! on it. Shorter ones get the inner lanes. Any other gets only a sign of its direction.
 
 use std::sync::Arc;
 
@@ -19,6 +19,8 @@ const DOWN: u8 = 2;
 const LEFT: u8 = 4;
 const RIGHT: u8 = 8;
 const HEAD: u8 = 16;
+const LEAVES_UP: u8 = 32;
+const LEAVES_DOWN: u8 = 64;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Arrow {
@@ -31,11 +33,16 @@ impl Arrow {
     pub(crate) fn character(self) -> char {
         const BY_STROKES: [char; 16] =
             [' ', '│', '│', '│', '─', '╯', '╮', '┤', '─', '╰', '╭', '├', '─', '┴', '┬', '┼'];
-        if self.strokes & HEAD == 0 { BY_STROKES[usize::from(self.strokes)] } else { '→' }
+        match self.strokes {
+            strokes if strokes & HEAD != 0 => '→',
+            LEAVES_UP => '↑',
+            LEAVES_DOWN => '↓',
+            strokes => BY_STROKES[usize::from(strokes) % BY_STROKES.len()],
+        }
     }
 }
 
-/// Screen lines. A target of -1 or the screen's height is out of sight.
+/// Screen lines. An end at -1 or the screen's height is out of sight.
 struct Branch {
     from: isize,
     to: isize,
@@ -47,6 +54,20 @@ impl View {
         let mut grid = vec![[Arrow::default(); ARROW_COLUMNS]; lines.len()];
         let mut branches: Vec<Branch> =
             (0..lines.len()).flat_map(|from| branches_from(lines, from)).collect();
+        let entered_from_below = |&to: &usize| {
+            self.heads_loop(&lines[to])
+                && !branches
+                    .iter()
+                    .any(|branch| branch.to == to as isize && branch.from > branch.to)
+        };
+        let back_edge = |to: usize| Branch {
+            from: lines.len() as isize,
+            to: to as isize,
+            is_current: lines[to].has_cursor,
+        };
+        let unseen: Vec<Branch> =
+            (0..lines.len()).filter(entered_from_below).map(back_edge).collect();
+        branches.extend(unseen);
         branches.sort_by_key(|branch| (!branch.is_current, branch.from.abs_diff(branch.to)));
         let mut lanes: [Vec<&Branch>; LANES] = Default::default();
         for branch in &branches {
@@ -56,13 +77,30 @@ impl View {
                     || extent(other).end() < extent(branch).start()
                     || extent(branch).end() < extent(other).start()
             };
-            let Some(lane) = lanes.iter().position(|taken| taken.iter().all(is_apart)) else {
+            let is_wanted = branch.is_current || branch.to < lines.len() as isize;
+            let Some(lane) =
+                lanes.iter().position(|taken| taken.iter().all(is_apart)).filter(|_| is_wanted)
+            else {
+                if let Some(cells) = grid.get_mut(branch.from as usize) {
+                    cells[LANES].strokes |=
+                        if branch.to < branch.from { LEAVES_UP } else { LEAVES_DOWN };
+                }
                 continue;
             };
             lanes[lane].push(branch);
             draw(&mut grid, branch, LANES - 1 - lane);
         }
         grid
+    }
+
+    fn heads_loop(&self, line: &ScreenLine) -> bool {
+        let cell = line.row.cell(0);
+        let part = cell.section.part_at(cell.line).map(|part| &cell.section.model.parts[part]);
+        let part = part.filter(|part| {
+            cell.section.head_of(part) == cell.line && !line.continues && !line.is_pinned
+        });
+        let is_whole = line.row.closed.is_some();
+        matches!(part.map(|part| part.kind), Some(PartKind::Block(block)) if !is_whole && self.flow(&cell.section).is_loop_header(block))
     }
 }
 
@@ -105,10 +143,10 @@ fn branches_from(lines: &[ScreenLine], from: usize) -> Vec<Branch> {
                 to: to as isize,
                 is_current: line.has_cursor || lines[to].has_cursor,
             }),
-            None => line.has_cursor.then_some(Branch {
+            None => Some(Branch {
                 from: from as isize,
                 to: if target < cell.line { -1 } else { lines.len() as isize },
-                is_current: true,
+                is_current: line.has_cursor,
             }),
         }
     };

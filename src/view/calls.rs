@@ -8,7 +8,7 @@ use super::{Overlay, View};
 use crate::analysis::{MOST_SITES, Site, call_sites_named, callers};
 use crate::dialect::Role;
 use crate::document::{Callees, Document, Loaded, Meter, Position, Region, Stopped};
-use crate::model::{Call, CallKind, SymbolKind, readable};
+use crate::model::{Call, CallKind, SymbolKind, readable, with_readable_names};
 
 /// What the dump knows of a function whose body it lacks.
 struct Absent {
@@ -117,7 +117,7 @@ impl View {
     pub(super) fn list_call_sites(&mut self) {
         let unit = self.here().section;
         if unit.function().is_none() {
-            return self.say("The cursor is not in a function.");
+            return self.say("Only a function has calls to list; on a frame, gd goes to its IR.");
         }
         let (title, cursor) = (self.document.caption(&unit.region), self.spot.cursor);
         self.spawn("looking for callees", move |document, meter| call_items(document, &unit, meter), move |view, items| {
@@ -179,10 +179,10 @@ impl View {
     fn caller_items(&self, sites: &[Site], depth: usize) -> Vec<Item> {
         let item = |site: &Site| Item {
             line: Some(site.line_number),
-            detail: super::summary::with_readable_names(&site.text),
+            detail: with_readable_names(&site.text),
             depth,
             branch: Some((site.region, false)),
-            ..Item::new(self.unit_label(&site.region), Choice::Jump(site.position))
+            ..Item::new(self.staged_label(&site.region), Choice::Jump(site.position))
         };
         sites.iter().map(item).collect()
     }
@@ -248,20 +248,10 @@ fn absent(
 
 fn call_items(document: &Document, unit: &Loaded, meter: &Meter) -> Result<Vec<Item>, Stopped> {
     let calls = unit.function().into_iter().flat_map(|function| &function.calls);
-    let mut inlined = rustc_hash::FxHashSet::default();
     let mut items = Vec::new();
     for call in calls.filter(|call| call.kind != CallKind::Builtin).take(MOST_SITES) {
         let line = unit.text.line_at(call.site.start);
         let whereabouts = match (call.kind, document.callees(unit, call, meter)?.fitting.len()) {
-            // An inlined frame is announced again in each block that it reaches.
-            (CallKind::Inlined(_), _)
-                if !inlined.insert(
-                    &unit.text.as_str()
-                        [call.site.start as usize..unit.text.line_span(line).end as usize],
-                ) =>
-            {
-                continue;
-            }
             (CallKind::Inlined(_), _) => "inlined".to_owned(),
             _ if call.name.is_none() => "indirect".to_owned(),
             (_, 0) => "not in this dump".to_owned(),

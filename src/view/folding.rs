@@ -94,6 +94,9 @@ impl View {
         let again =
             matches!(folds.level, Level::PartsClosed | Level::AllClosed) && parts_are_closed;
         self.set_level(if again { Level::AllClosed } else { Level::PartsClosed });
+        if !again {
+            self.say("Blocks and frames are closed; zM again closes the units.");
+        }
     }
 
     pub(super) fn open_folds(&mut self) {

@@ -75,9 +75,7 @@ impl View {
             Follow::Definition => self.go_to_definition(),
             Follow::Uses => self.list_uses(),
             Follow::Variables => self.list_variables(&here),
-            Follow::Nothing => {
-                self.say("Nothing to follow here; h and l move to the names on a line.")
-            }
+            Follow::Nothing => self.say("Nothing to follow here."),
         }
     }
 
@@ -233,7 +231,12 @@ impl View {
         match items.is_empty() {
             true => self.say("The dump has no variables for this frame."),
             false => {
-                self.open_picker(Picker::new(format!("Variables of frame {}", frame.index), items))
+                let is_behind = |item: &Item| matches!(item.choice, Choice::Jump(name) if name <= self.spot.cursor);
+                let selected = items.iter().rposition(is_behind).unwrap_or(0);
+                self.open_picker(Picker {
+                    selected,
+                    ..Picker::new(format!("Variables of frame {}", frame.index), items)
+                });
             }
         }
     }

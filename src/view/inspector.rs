@@ -2,13 +2,13 @@
 //! would take longer is left for a key to look up.
 
 use super::follow::undefined;
-use super::summary::{Phrase, counted, name_list, short_place, successors, with_readable_names};
+use super::summary::{Phrase, counted, name_list, short_place, successors};
 use super::{Here, View};
 use crate::analysis::{Site, local_sites};
 use crate::document::{Loaded, Meter};
 use crate::model::{
     Access, Call, CallKind, Frame, Owner, Statement, SymbolId, SymbolKind, TokenKind, demangle,
-    readable,
+    readable, with_readable_names,
 };
 
 /// Counting uses walks a unit's tokens, which is too slow for each frame beyond this many.

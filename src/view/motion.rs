@@ -229,8 +229,8 @@ impl View {
             let noun = if unit.form.role == Role::Thread { "thread" } else { "function" };
             match (wrapped, direction) {
                 (true, _) if unit == from => view.say(format!("This is the only {noun}.")),
-                (true, Forward) => view.say(format!("Back at the first {noun}.")),
-                (true, Backward) => view.say(format!("Round to the last {noun}.")),
+                (true, Forward) => view.say(format!("Wrapped round to the first {noun}.")),
+                (true, Backward) => view.say(format!("Wrapped round to the last {noun}.")),
                 (false, _) => {}
             }
         });

@@ -100,6 +100,7 @@ impl View {
                 heads: None,
                 innermost: None,
                 changed: !pair.is_same(),
+                is_cramped: self.is_cramped(),
                 extent,
             };
         }
@@ -134,6 +135,7 @@ impl View {
                 .find(|fold| places.contains(&Some(fold.head))),
             innermost: stretch_fold.or(pair_fold),
             changed: alignment.rows[rows.start].changed,
+            is_cramped: self.is_cramped(),
             extent: (pair_index, rows.start as u64..rows.end as u64),
         }
     }

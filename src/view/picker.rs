@@ -4,10 +4,12 @@ use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Matcher, Utf32Str};
 use tui_input::Input;
 
-use super::summary::{counted, with_readable_names};
+use super::summary::counted;
 use super::{Action, Focus, Overlay, View};
 use crate::analysis::{MOST_SITES, Site};
+use crate::dialect::Role;
 use crate::document::{Direction, Position, Region};
+use crate::model::with_readable_names;
 
 pub(crate) struct Picker {
     pub(crate) title: String,
@@ -139,6 +141,12 @@ impl View {
         }
     }
 
+    /// As [`Self::unit_label`], with the pass that tells copies apart.
+    pub(super) fn staged_label(&self, unit: &Region) -> String {
+        let stage = self.document.stage_of(unit).filter(|_| unit.form.role != Role::Thread);
+        self.unit_label(unit) + &stage.map(|stage| format!(" [{stage}]")).unwrap_or_default()
+    }
+
     pub(super) fn unit_item(&self, unit: &Region, choice: Choice) -> Item {
         let detail = self.document.stage_of(unit).unwrap_or_default();
         Item { line: Some(unit.line_number()), detail, ..Item::new(self.unit_label(unit), choice) }
@@ -147,10 +155,10 @@ impl View {
     pub(super) fn site_items(&self, sites: &[Site], tag: &'static str) -> Vec<Item> {
         let here = self.document.region_at(self.spot.cursor.place);
         let items = sites.chunk_by(|one, next| one.region == next.region).flat_map(|sites| {
-            let detail = if sites[0].region == here {
+            let detail = if sites[0].region == here || !sites[0].region.form.is_unit() {
                 String::new()
             } else {
-                self.unit_label(&sites[0].region)
+                self.staged_label(&sites[0].region)
             };
             sites.iter().map(move |site| Item {
                 line: Some(site.line_number),

@@ -22,6 +22,8 @@ pub(crate) struct Row {
     /// The smallest open fold around it.
     pub(super) innermost: Option<Fold>,
     pub(crate) changed: bool,
+    /// Whether a closed frame must leave out scopes to have room for its source line.
+    pub(super) is_cramped: bool,
     /// Orders rows. Bytes of the file, or in a comparison a pair and a range of its rows.
     pub(super) extent: (usize, Range<u64>),
 }
@@ -62,6 +64,10 @@ impl View {
     pub(super) fn cell_at(&self, place: Place) -> Cell {
         let section = self.document.section_at(place);
         Cell { line: section.line_at(place), section }
+    }
+
+    pub(super) fn is_cramped(&self) -> bool {
+        self.geometry.text_width < 100
     }
 
     pub(super) fn cursor_row(&self) -> Row {
@@ -141,6 +147,7 @@ impl View {
             sides: [Some(closed.map_or(cell, |fold| self.cell_at(fold.head))), None],
             closed,
             changed: false,
+            is_cramped: self.is_cramped(),
             extent: (file, bytes),
         }
     }

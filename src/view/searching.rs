@@ -91,7 +91,7 @@ impl View {
             for _ in 0..times {
                 let Some((at, wrapped)) = found else { break };
                 found = document
-                    .search(&pattern, at, direction, meter)?
+                    .search(&pattern, at, 0..document.file_count(), direction, meter)?
                     .map(|(next, wraps)| (next, wrapped || wraps));
             }
             Ok(found)
@@ -102,7 +102,7 @@ impl View {
                 view.jump_to(position);
                 if wrapped {
                     view.say(format!(
-                        "The search wrapped round the {} of the file.",
+                        "The search wrapped round the {}.",
                         if direction == Direction::Forward { "end" } else { "start" }
                     ));
                 }

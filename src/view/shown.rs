@@ -32,7 +32,8 @@ impl<'a> Shown<'a> {
         })
     }
 
-    fn frame(section: &'a Section, frame: &Frame) -> Self {
+    fn frame(section: &'a Section, frame: &Frame, is_cramped: bool) -> Self {
+        const LONGEST_CRAMPED_NAME: usize = 34;
         const NUMBER_COLUMNS: &str = "     ";
         let mut shown = Self { section, segments: vec![Segment::Text(frame.label)] };
         let padding = &NUMBER_COLUMNS[frame.label.range().len().min(NUMBER_COLUMNS.len() - 1)..];
@@ -40,6 +41,17 @@ impl<'a> Shown<'a> {
         let Some(name) = frame.function else {
             shown.segments.push(Segment::StandIn("??", frame.label.end));
             return shown;
+        };
+        let name = match section.tokens_in(name).first() {
+            Some(own)
+                if is_cramped
+                    && own.span.start > name.start
+                    && name.range().len() > LONGEST_CRAMPED_NAME =>
+            {
+                shown.segments.push(Segment::StandIn("…", name.start));
+                Span { start: own.span.start, ..name }
+            }
+            _ => name,
         };
         let mut start = name.start;
         for inside in bulky_groups(section.str(name)) {
@@ -81,7 +93,7 @@ impl Row {
             None => Shown::line(section, cell.line),
             Some(FoldKind::Part(part)) => match (&section.model.parts[part], section.thread()) {
                 (Part { kind: PartKind::Frame(frame), .. }, Some(thread)) => {
-                    Shown::frame(section, &thread.frames[*frame as usize])
+                    Shown::frame(section, &thread.frames[*frame as usize], self.is_cramped)
                 }
                 (part, _) => only(part.title),
             },

@@ -4,6 +4,7 @@ use super::follow::Follow;
 use super::summary::{base_name, counted};
 use super::{Action, Focus, Overlay, View};
 use crate::document::Direction::Forward;
+use crate::document::Meter;
 use crate::model::CallKind;
 use crate::source::printable;
 
@@ -11,8 +12,11 @@ impl View {
     /// As much of the path as tells the open files apart.
     pub(crate) fn file_name(&self, file: usize) -> String {
         let path = |file: usize| self.document.source(file).name();
-        let is_ambiguous = (0..self.document.file_count())
-            .any(|other| other != file && base_name(path(other)) == base_name(path(file)));
+        let is_twin = |other: usize| {
+            path(other) != path(file) && base_name(path(other)) == base_name(path(file))
+        };
+        let is_ambiguous =
+            (0..self.document.file_count()).any(is_twin) || path(file).starts_with("/dev/");
         printable(if is_ambiguous { path(file) } else { base_name(path(file)) }).into_owned()
     }
 
@@ -71,6 +75,7 @@ impl View {
             (false, Some(len)) => {
                 facts.push(format!("scanning {}%", index.scanned_bytes() * 100 / len.max(1)))
             }
+            (false, None) if index.line_count() == 0 => facts.push("waiting for input".to_owned()),
             (false, None) => facts
                 .push(format!("reading, {} so far", counted(index.line_count() as usize, "line"))),
         }
@@ -126,7 +131,7 @@ impl View {
                     .extend(picker.filter.is_none().then_some((Action::Search(Forward), "filter")));
                 hints
             }
-            (Some(_), _) => vec![(Action::Line(Forward), "more"), (Action::Cancel, "close")],
+            (Some(_), _) => vec![(Action::Line(Forward), "scroll"), (Action::Cancel, "close")],
             (None, Focus::Listing) => self.listing_hints(),
             (None, focus) => {
                 let deeper = (focus == Focus::OutlineUnits)
@@ -143,7 +148,15 @@ impl View {
             Follow::OpenFold => Some("open"),
             Follow::Descend(call) if matches!(call.kind, CallKind::Inlined(_)) => Some("step in"),
             Follow::Descend(call) => {
-                (call.kind != CallKind::Builtin && call.name.is_some()).then_some("descend")
+                let is_absent = self
+                    .document
+                    .callees(&here.section, call, &Meter::quick())
+                    .is_ok_and(|callees| callees.fitting.is_empty());
+                (call.kind != CallKind::Builtin && call.name.is_some()).then_some(if is_absent {
+                    "what is known"
+                } else {
+                    "descend"
+                })
             }
             Follow::Definition => Some("definition"),
             Follow::Uses => Some("uses"),

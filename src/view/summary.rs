@@ -5,9 +5,7 @@ use super::folding::FoldKind;
 use super::rows::{Cell, Row};
 use crate::dialect::Role;
 use crate::document::Meter;
-use crate::model::{
-    Block, CallKind, Frame, PartKind, Section, SourceLine, SymbolId, TokenKind, demangle,
-};
+use crate::model::{Block, CallKind, Frame, PartKind, Section, SourceLine, SymbolId, TokenKind};
 
 /// Words in the colours of tokens.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -31,18 +29,6 @@ impl Phrase {
 /// `1 use`, `2 uses`.
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// A line for a list, with its mangled names demangled.
-pub(super) fn with_readable_names(line: &str) -> String {
-    let is_name =
-        |character: char| character.is_ascii_alphanumeric() || matches!(character, '_' | '$' | '.');
-    let pieces = line.split_inclusive(|character| !is_name(character)).map(|piece| {
-        let name = piece.trim_end_matches(|character| !is_name(character));
-        demangle(name)
-            .map_or_else(|| piece.replace('\t', " "), |readable| readable + &piece[name.len()..])
-    });
-    pieces.collect()
 }
 
 /// `unroll.c:19`

@@ -36,6 +36,8 @@ fn show_cleans_a_unit_and_takes_any_spelling() {
             "define i8 @_ZN1a1fEv() {\n  ret i8 0\n}\n"
         );
     }
+    let specialisation = run(&["show", &path("orders-julia.txt"), "twice(Int64)"], "").out;
+    assert!(specialisation.contains("add_int") && !specialisation.contains("add_float"));
     let missing = run(&["show", "-", "g"], text);
     assert_eq!((missing.status, missing.out.as_str()), (2, ""));
     assert!(missing.errors.contains("`g`"));

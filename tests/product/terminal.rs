@@ -209,6 +209,24 @@ fn a_pipe_is_browsed_with_keys_from_the_terminal() {
 }
 
 #[test]
+fn a_silent_pipe_is_waited_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let gate = folder.path().join("gate");
+    let script = "(until [ -e \"$2\" ]; do sleep 0.05; done; cat \"$1\") | \"$0\"";
+    let mut terminal = Terminal::start(&[
+        "sh",
+        "-c",
+        script,
+        BINARY,
+        &path("orders-julia.txt"),
+        gate.to_str().unwrap(),
+    ]);
+    terminal.shows("waiting for input");
+    std::fs::write(gate, "").unwrap();
+    terminal.shows("6 functions");
+}
+
+#[test]
 fn quitting_and_being_killed_restore_the_terminal() {
     Terminal::browse("").shows("This file is empty").press("q").is_restored();
     let mut terminal = Terminal::browse("words\n");

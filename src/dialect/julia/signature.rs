@@ -40,8 +40,16 @@ impl<'t> Signature<'t> {
     }
 }
 
-/// `blend(Int64, Float64)`, since one function has many bodies.
+/// `blend(Int64, Float64)` or `blend [lowered]`, since one function has many bodies.
 pub(super) fn caption(name: Option<&str>, head: &Text) -> Option<String> {
+    if let Some(command) = head.line(0).split_once("julia> ").map(|(_, command)| command) {
+        let tool = command
+            .split(['(', ' '])
+            .find(|word| word.contains("code_") || word.contains("descend"))?;
+        let unoptimised =
+            if command.replace(' ', "").contains("optimize=false") { ", unoptimised" } else { "" };
+        return Some(format!("{} [{}{unoptimised}]", name?, tool.rsplit(['_', '@']).next()?));
+    }
     let (_, instance) = head.line(0).split_once(INSTANCE)?;
     let types: Vec<&str> =
         Signature::parse(instance)?.parameters().filter_map(|(_, ty)| ty).collect();

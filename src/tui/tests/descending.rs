@@ -94,7 +94,7 @@ fn dfg_steps_into_an_inlined_frame_and_into_a_direct_call() {
     let mut browser = Browser::example("particles-dfg.txt");
     browser
         .press("]]c")
-        .shows("5 calls in energy")
+        .shows("8 calls in energy")
         .press("<Enter>")
         .shows("› square#")
         .shows("(inlined)")

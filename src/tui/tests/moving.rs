@@ -92,7 +92,24 @@ fn search_is_smart_about_case_wraps_and_sees_both_spellings() {
         .is_on("declare")
         .press("N")
         .is_on("call void");
+    browser
+        .press("/@shop::discounted.i32 noundef %0<Enter>")
+        .is_on("%call = tail call noundef i32 @‸_ZN");
     browser.press("/6reportEi(<Enter>").is_on("‸6reportEi(");
+}
+
+#[test]
+fn search_goes_on_through_the_other_files() {
+    let mut browser = Browser::new(View::browse(Browser::pair("a pin\n", "hay\npin b\n")));
+    browser
+        .press("/pin<Enter>n")
+        .is_on("‸pin b")
+        .hides("wrapped")
+        .press("n")
+        .is_on("a ‸pin")
+        .shows("wrapped")
+        .press("N")
+        .is_on("‸pin b");
 }
 
 #[test]
