@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::document::{Document, Region};
-use crate::model::{demangle, readable};
+use crate::model::readable;
 
 /// One unit a line: line number, kind, name and stage, with tabs between them.
 /// Names are demangled for a person, and left alone for a program.
@@ -40,48 +40,10 @@ pub(super) fn list(document: &Document, for_person: bool, out: &mut impl Write) 
     Ok(())
 }
 
-/// Prints the units with this name, or the one that holds the line of a `:N`.
-pub(super) fn show(document: &Document, wanted: &str, out: &mut impl Write) -> Result<()> {
-    let units = find_units(document, wanted);
-    if units.is_empty() {
-        let file = document.source(0).name();
-        bail!("{file}: no function or thread is named `{wanted}`; `irdive list` shows the names");
-    }
+pub(super) fn show(document: &Document, units: &[Region], out: &mut impl Write) -> Result<()> {
     for (position, unit) in units.iter().enumerate() {
         let text = document.text_of(unit, unit.start..unit.end);
         writeln!(out, "{}{}", if position > 0 { "\n" } else { "" }, text.as_str().trim_end())?;
     }
     Ok(())
-}
-
-fn find_units(document: &Document, wanted: &str) -> Vec<Region> {
-    let index = document.index(0);
-    for name in [wanted, wanted.trim_start_matches('@').trim_matches('"')] {
-        let units = index.units_named(name);
-        if !units.is_empty() {
-            return units;
-        }
-    }
-    let spelled_so = |name: &str| {
-        name == wanted || name.strip_prefix(wanted).is_some_and(|rest| rest.starts_with(['(', '#']))
-    };
-    let is_wanted =
-        |name: &str| spelled_so(name) || demangle(name).is_some_and(|name| spelled_so(&name));
-    let units: Vec<Region> =
-        index.units().filter(|unit| index.name(unit).is_some_and(is_wanted)).collect();
-    drop(index);
-    if let Some(line) = wanted.strip_prefix(':').and_then(|number| number.parse().ok()) {
-        let unit = document.region_at(document.place_of_line(0, line));
-        return Vec::from_iter(unit.form.is_unit().then_some(unit));
-    }
-    if !units.is_empty() {
-        return units;
-    }
-    // A caption, as the outline shows it: `twice(Int64)` or `Thread 9`.
-    let named: Vec<Region> = wanted
-        .split(['(', ' '])
-        .take(2)
-        .flat_map(|word| document.index(0).units_named(word))
-        .collect();
-    named.into_iter().filter(|unit| document.caption(unit).starts_with(wanted)).collect()
 }

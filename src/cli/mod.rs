@@ -10,10 +10,10 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
 
 use crate::dialect::Role;
-use crate::diff::Comparison;
+use crate::diff::{Comparison, Options};
 use crate::document::{Document, Meter, Region};
 use crate::source::printable;
 use crate::tui;
@@ -40,11 +40,12 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Compare two dumps side by side. With output piped, print the changes and exit 1 if there are any
-    Diff {
-        #[arg(value_name = "A")]
-        old: PathBuf,
-        #[arg(value_name = "B")]
-        new: PathBuf,
+    Diff(DiffArguments),
+    /// Print the passes that changed each function of a log: line number, name, pass, edits
+    Passes {
+        file: PathBuf,
+        /// Only this function
+        name: Option<String>,
     },
     /// Print one unit a line: line number, kind, name, stage
     List {
@@ -59,6 +60,29 @@ enum Command {
     },
     /// Print what was understood of a dump, as JSON
     Export { file: Option<PathBuf> },
+}
+
+#[derive(Args)]
+struct DiffArguments {
+    #[arg(value_name = "A")]
+    old: PathBuf,
+    #[arg(value_name = "B")]
+    new: PathBuf,
+    /// Print the changes as JSON
+    #[arg(long)]
+    json: bool,
+    /// Report only this function; on the screen, open on it
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Count a different source location as a change
+    #[arg(long)]
+    debug_locations: bool,
+    /// Compare the text line by line, not the structure
+    #[arg(long)]
+    lines: bool,
+    /// Colour the printed changes
+    #[arg(long)]
+    color: bool,
 }
 
 pub(crate) fn run() -> ExitCode {
@@ -78,19 +102,17 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
     match arguments.command {
         None if interactive => tui::run(View::browse(open(arguments.files)?))?,
-        Some(Command::Diff { old, new }) if interactive => {
-            tui::run(View::compare(open(vec![old, new])?))?
-        }
-        Some(Command::Diff { old, new }) => {
-            let document = scanned(vec![old, new])?;
-            let comparison = Comparison::new(&document, &Meter::unlimited())?;
-            changes::write(&document, &comparison, &mut out)?;
-            status = if comparison.is_same() { status } else { ExitCode::from(DIFFERENT) };
+        Some(Command::Diff(arguments)) => status = diff(arguments, interactive, &mut out)?,
+        Some(Command::Passes { file, name }) => {
+            let document = scanned(vec![file])?;
+            let only = name.map(|name| units_called(&document, &name)).transpose()?;
+            changes::passes(&document, only.as_deref(), interactive, &mut out)?;
         }
         None => listing::list(&*scanned(arguments.files)?, false, &mut out)?,
         Some(Command::List { files }) => listing::list(&*scanned(files)?, interactive, &mut out)?,
         Some(Command::Show { file, name }) => {
-            listing::show(&*scanned(vec![file])?, &name, &mut out)?
+            let document = scanned(vec![file])?;
+            listing::show(&document, &units_called(&document, &name)?, &mut out)?;
         }
         Some(Command::Export { file }) => {
             export::write(&*scanned(Vec::from_iter(file))?, &mut out)?
@@ -98,6 +120,40 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
     }
     out.flush()?;
     Ok(status)
+}
+
+fn diff(arguments: DiffArguments, interactive: bool, out: &mut impl Write) -> Result<ExitCode> {
+    let options = Options { by_lines: arguments.lines, debug_locations: arguments.debug_locations };
+    let document = open(vec![arguments.old, arguments.new])?;
+    if interactive && !arguments.json {
+        tui::run(View::compare(document, options, arguments.function))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    document.finish()?;
+    let only = arguments.function.map(|name| units_called(&document, &name)).transpose()?;
+    let comparison = Comparison::of_files(&document, options, &Meter::unlimited())?;
+    let report = changes::Report::new(&document, &comparison, only.as_deref());
+    if arguments.json {
+        report.write_json(out)?
+    } else {
+        report.write_text(arguments.color, out)?
+    }
+    Ok(if report.is_same() { ExitCode::SUCCESS } else { ExitCode::from(DIFFERENT) })
+}
+
+/// In any of the files. It is an error if there are none.
+fn units_called(document: &Document, name: &str) -> Result<Vec<Region>> {
+    let files = 0..document.file_count();
+    let units: Vec<Region> =
+        files.clone().flat_map(|file| document.units_called(file, name)).collect();
+    if units.is_empty() {
+        let files: Vec<&str> = files.map(|file| document.source(file).name()).collect();
+        bail!(
+            "{}: no function or thread is named `{name}`; `irdive list` shows the names",
+            files.join(", ")
+        );
+    }
+    Ok(units)
 }
 
 /// With no file named, reads a pipe.

@@ -1,5 +1,6 @@
 //! The contract between a dialect and the rest of the program.
 
+use super::Rules;
 use crate::model::{Model, SourceLine, SymbolKind};
 use crate::source::Text;
 
@@ -26,6 +27,7 @@ pub(crate) struct Form {
     pub(crate) unit_name: fn(&str) -> &str,
     /// Present where one name has a body for each set of argument types.
     pub(crate) fit: Option<Fitter>,
+    pub(crate) rules: &'static Rules,
     /// Reads a source location out of metadata.
     pub(crate) locate: fn(&str, &mut Definitions<'_>) -> Option<SourceLine>,
 }
@@ -49,11 +51,12 @@ impl Form {
         unit_name: |name| name,
         fit: None,
         partial: false,
+        rules: &Rules::PLAIN,
         locate: |_, _| None,
     };
 
     pub(super) fn opening(&'static self) -> Opening<'static> {
-        Opening { form: self, state: 0, name: None, stage: None }
+        Opening { form: self, state: 0, name: None, stage: None, stage_is_next: false }
     }
 
     pub(crate) fn is_unit(&self) -> bool {
@@ -134,9 +137,15 @@ pub(crate) struct Opening<'a> {
     pub(crate) state: u32,
     pub(crate) name: Option<&'a [u8]>,
     pub(crate) stage: Option<&'a [u8]>,
+    /// Whether the stage names the pass about to run, and not the one that just did.
+    pub(crate) stage_is_next: bool,
 }
 
 impl Opening<'_> {
+    pub(super) fn before_stage(self, stage_is_next: bool) -> Self {
+        Self { stage_is_next, ..self }
+    }
+
     pub(super) fn with_state(self, state: u32) -> Self {
         Self { state, ..self }
     }

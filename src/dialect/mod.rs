@@ -10,10 +10,12 @@ mod jsc;
 mod julia;
 mod llvm;
 mod prose;
+mod rules;
 mod syntax;
 
 pub(crate) use form::{Fit, Form, Lead, Line, Opening, Reach, Role, Verdict};
 pub(crate) use prose::TEXT;
+pub(crate) use rules::{Aspect, Rules, Skimmed};
 
 type Opener = for<'a> fn(&'a [u8]) -> Option<Opening<'a>>;
 

@@ -1,76 +1,91 @@
-//! Which region of one file stands for which of the other.
+//! Which unit or declaration of one file stands for which of the other.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, Hash, Hasher, RandomState};
+use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::document::{Document, Meter, Region, Stopped};
+use super::context::{Context, Fingerprint};
+use super::lines::runs;
+use crate::dialect::Role;
+use crate::document::{Document, Region};
 
-/// The two sides, and whether their bytes are the same.
-type Paired = ([Option<Region>; 2], bool);
-
-struct Candidate {
-    region: Region,
+pub(super) struct Named {
+    pub(super) region: Region,
     name: Option<String>,
-    content: u64,
-    partner: Option<usize>,
+    stem: Option<String>,
+    pub(super) fingerprint: Fingerprint,
+    pub(super) partner: Option<usize>,
 }
 
-/// Names decide. Among the copies of one name, equal text goes first, then equal signatures and
-/// stages, then order.
-pub(super) fn pair_regions(document: &Document, meter: &Meter) -> Result<Vec<Paired>, Stopped> {
-    let hasher = RandomState::new();
-    let mut sides =
-        [candidates(document, 0, &hasher, meter)?, candidates(document, 1, &hasher, meter)?];
-    let kind = |region: &Region| {
-        (region.form.dialect, if region.form.is_unit() { "" } else { region.form.noun })
-    };
-    pair_by(&mut sides, |each| Some((kind(&each.region), each.name.clone(), each.content)));
-    pair_by(&mut sides, |each| {
-        let region = &each.region;
-        region.form.is_unit().then(|| {
-            (kind(region), each.name.clone(), document.caption(region), document.stage_of(region))
-        })
-    });
-    pair_by(&mut sides, |each| Some((kind(&each.region), each.name.clone())));
-    if (0..2).all(|file| document.index(file).units().nth(1).is_none()) {
-        pair_by(&mut sides, |each| each.region.form.is_unit().then_some(()));
+impl Named {
+    pub(super) fn new(region: &Region, name: Option<String>, fingerprint: Fingerprint) -> Self {
+        let stem = name.as_deref().map(|name| (region.form.rules.stem)(name).into_owned());
+        Self { region: *region, name, stem, fingerprint, partner: None }
     }
-    Ok(in_display_order(&sides))
+
+    fn kind(&self) -> (&'static str, &'static str) {
+        let form = self.region.form;
+        (form.dialect, if form.is_unit() && !form.partial { "" } else { form.noun })
+    }
 }
 
-fn candidates(
-    document: &Document,
-    file: usize,
-    hasher: &RandomState,
-    meter: &Meter,
-) -> Result<Vec<Candidate>, Stopped> {
-    const STEP: u64 = 256 << 10;
-    let regions: Vec<Region> = document.index(file).regions(0..usize::MAX).collect();
-    let candidate = |region: Region| {
-        let mut content = hasher.build_hasher();
-        for start in (region.start..region.end).step_by(STEP as usize) {
-            let bytes = document.bytes(file, start..region.end.min(start + STEP));
-            meter.spend(bytes.len() as u64)?;
-            content.write(&bytes);
-        }
-        Ok(Candidate {
-            region,
-            name: document.name_of(&region),
-            content: content.finish(),
-            partner: None,
-        })
+/// Returns whether both files are logs of passes.
+pub(super) fn pair_regions(document: &Document, sides: &mut [Vec<Named>; 2]) -> bool {
+    let stage = |each: &Named| {
+        document.stage_of(&each.region).filter(|_| each.region.form.role == Role::Function)
     };
-    regions.into_iter().map(candidate).collect()
+    let are_logs =
+        sides.iter().all(|side| side.iter().filter(|each| stage(each).is_some()).nth(1).is_some());
+    if are_logs {
+        // Copies of a function have one name and often one text, so only their order pairs them.
+        let keys = sides
+            .each_ref()
+            .map(|side| side.iter().map(|each| (each.kind(), each.stem.clone(), stage(each))));
+        for ([old, new], _) in runs(keys).into_iter().filter(|&(_, same)| same) {
+            old.zip(new).for_each(|(old, new)| {
+                (sides[0][old].partner, sides[1][new].partner) = (Some(new), Some(old))
+            });
+        }
+        pair_by(sides, |each| Some((each.kind(), each.stem.clone(), stage(each))));
+        return true;
+    }
+    pair_named(sides, |each| {
+        each.region.form.is_unit().then(|| (document.caption(&each.region), stage(each)))
+    });
+    if sides.iter().all(|side| side.iter().filter(|each| each.region.form.is_unit()).count() == 1) {
+        pair_by(sides, |each| each.region.form.is_unit().then_some(()));
+    }
+    false
 }
 
-/// Pairs, in order, the regions that are still single and have equal keys.
-fn pair_by<Key: Eq + Hash>(
-    [old, new]: &mut [Vec<Candidate>; 2],
-    key: impl Fn(&Candidate) -> Option<Key>,
+/// Names decide. Where they repeat or carry a counter, content does, then `detail`, then order.
+pub(super) fn pair_named<Detail: Eq + Hash>(
+    sides: &mut [Vec<Named>; 2],
+    detail: impl Fn(&Named) -> Option<Detail>,
 ) {
-    let single_key = |each: &Candidate| if each.partner.is_none() { key(each) } else { None };
+    pair_by(sides, |each| Some((each.kind(), each.name.clone(), each.fingerprint.content)));
+    pair_by(sides, |each| Some((each.kind(), each.stem.clone(), each.fingerprint.content)));
+    pair_by(sides, |each| Some((each.kind(), each.name.clone()?, detail(each)?)));
+    pair_by(sides, |each| Some((each.kind(), each.name.clone())));
+    pair_by(sides, |each| Some((each.kind(), each.stem.clone())));
+}
+
+/// Tells the context which counted names are one thing, and which have no counterpart.
+pub(super) fn identify(sides: &[Vec<Named>; 2], context: &mut Context) {
+    for (side, each) in (0..2).flat_map(|side| sides[side].iter().map(move |each| (side, each))) {
+        let partner = each.partner.map(|partner| &sides[1 - side][partner]);
+        let [own, other] =
+            [Some(each), partner].map(|named| named.and_then(|named| named.name.as_deref()));
+        if each.name != each.stem || other.is_some_and(|other| Some(other) != own) {
+            context.identify(if side == 0 { [own, other] } else { [other, own] });
+        }
+    }
+}
+
+/// Pairs, in order, those that are still single and have equal keys.
+fn pair_by<Key: Eq + Hash>([old, new]: &mut [Vec<Named>; 2], key: impl Fn(&Named) -> Option<Key>) {
+    let single_key = |each: &Named| if each.partner.is_none() { key(each) } else { None };
     let mut waiting: FxHashMap<Key, VecDeque<usize>> = FxHashMap::default();
     for (id, each) in old.iter().enumerate() {
         if let Some(key) = single_key(each) {
@@ -82,23 +97,4 @@ fn pair_by<Key: Eq + Hash>(
             (each.partner, old[partner].partner) = (Some(partner), Some(id));
         }
     }
-}
-
-fn in_display_order([old, new]: &[Vec<Candidate>; 2]) -> Vec<Paired> {
-    let removed_from = |id: usize| {
-        old[id..]
-            .iter()
-            .take_while(|each| each.partner.is_none())
-            .map(|each| ([Some(each.region), None], false))
-    };
-    let mut pairs: Vec<Paired> = removed_from(0).collect();
-    for each in new {
-        let partner = each.partner.map(|id| &old[id]);
-        pairs.push((
-            [partner.map(|partner| partner.region), Some(each.region)],
-            partner.is_some_and(|partner| partner.content == each.content),
-        ));
-        pairs.extend(each.partner.into_iter().flat_map(|id| removed_from(id + 1)));
-    }
-    pairs
 }

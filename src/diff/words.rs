@@ -24,18 +24,19 @@ pub(crate) fn changed_words(lines: [&str; 2]) -> [Vec<Range<usize>>; 2] {
     })
 }
 
-/// Names with their sigils, numbers, and single marks of punctuation.
-fn words(line: &str) -> Vec<Range<usize>> {
+/// Names with their sigils, numbers, strings, and single marks of punctuation.
+pub(super) fn words(line: &str) -> Vec<Range<usize>> {
     let is_word = |character: char| character.is_alphanumeric() || "_.%@#!$".contains(character);
     let mut words: Vec<Range<usize>> = Vec::new();
-    let mut in_word = false;
+    let (mut in_word, mut in_string) = (false, false);
     for (at, character) in line.char_indices() {
         let end = at + character.len_utf8();
         match words.last_mut() {
-            Some(word) if in_word && is_word(character) => word.end = end,
+            Some(word) if in_string || in_word && is_word(character) => word.end = end,
             _ if character.is_whitespace() => {}
             _ => words.push(at..end),
         }
+        in_string = (in_string ^ (character == '"')) && character != '\n';
         in_word = is_word(character);
     }
     words

@@ -58,14 +58,29 @@ impl Assembler {
         let bytes = |range: &Option<Range<usize>>| range.clone().map(|range| &labels[range]);
         let mut name = bytes(&start.name).and_then(|name| index.add_label(name));
         let mut stage = bytes(&start.stage).and_then(|stage| self.stage(index, stage));
+        let (mut stage_is_next, mut is_bystander) = (start.stage_is_next, false);
         if let Some((banner, _)) =
             self.banner.filter(|(banner, _)| banner.form.dialect == start.form.dialect)
             && start.form.is_unit()
         {
+            is_bystander = name
+                .zip(banner.name)
+                .is_some_and(|(own, subject)| index.label(own) != index.label(subject));
             (name, stage) = (name.or(banner.name), stage.or(banner.stage));
+            stage_is_next = banner.stage_is_next;
         }
         let (form, margin) = (start.form, start.margin);
-        self.open = Some(Entry { start: start.offset, line, form, name, stage, head: 0, margin });
+        self.open = Some(Entry {
+            start: start.offset,
+            line,
+            form,
+            name,
+            stage,
+            stage_is_next,
+            is_bystander,
+            head: 0,
+            margin,
+        });
     }
 
     fn stage(&mut self, index: &mut Index, stage: &[u8]) -> Option<Label> {

@@ -145,18 +145,15 @@ impl Document {
     ) -> Result<Option<Declared>, Stopped> {
         const COST_OF_A_READ: u64 = 2 << 10;
         let finder = Finder::new(name);
-        let mut offset = region.start;
-        while offset < region.end {
-            let (bytes, _) = self.index(region.file).page_at(region, offset);
+        for bytes in self.page_ranges(region) {
             meter.spend(bytes.end - bytes.start + COST_OF_A_READ)?;
             let is_only_page = bytes == (region.start..region.end);
             if is_only_page || finder.find(&self.bytes(region.file, bytes.clone())).is_some() {
-                let section = self.page(region, offset);
+                let section = self.page(region, bytes.start);
                 if let Some(symbol) = section.definition(name) {
                     return Ok(Some(Declared { section, symbol }));
                 }
             }
-            offset = bytes.end;
         }
         Ok(None)
     }

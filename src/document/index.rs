@@ -22,6 +22,8 @@ pub(super) struct Entry {
     pub(super) form: &'static Form,
     pub(super) name: Option<Label>,
     pub(super) stage: Option<Label>,
+    pub(super) stage_is_next: bool,
+    pub(super) is_bystander: bool,
     /// Lines of banners and comments before the unit's own first line.
     pub(super) head: u8,
     pub(super) margin: Margin,
@@ -34,6 +36,8 @@ impl Entry {
         form: &TEXT,
         name: None,
         stage: None,
+        stage_is_next: false,
+        is_bystander: false,
         head: 0,
         margin: Margin::None,
     };
@@ -59,6 +63,10 @@ pub(crate) struct Region {
     pub(super) margin: Margin,
     name: Option<Label>,
     stage: Option<Label>,
+    /// Whether its stage names the pass about to run, and not the one that just did.
+    pub(crate) stage_is_next: bool,
+    /// Whether the banner above it is about another function.
+    pub(crate) is_bystander: bool,
 }
 
 impl Region {
@@ -101,6 +109,7 @@ pub(crate) struct Index {
     /// Hashes of names with their regions' ids, sorted. It is built once the scan is over.
     name_table: Option<Vec<(u32, u32)>>,
     functions: usize,
+    staged_functions: usize,
     threads: usize,
 }
 
@@ -119,6 +128,7 @@ impl Index {
             declarations: Vec::new(),
             name_table: None,
             functions: 0,
+            staged_functions: 0,
             threads: 0,
         }
     }
@@ -139,6 +149,10 @@ impl Index {
         self.functions
     }
 
+    pub(crate) fn staged_function_count(&self) -> usize {
+        self.staged_functions
+    }
+
     pub(crate) fn thread_count(&self) -> usize {
         self.threads
     }
@@ -156,7 +170,8 @@ impl Index {
             None if id < self.entries.len() => self.settled,
             None => self.scanned,
         };
-        let Entry { start, line, form, name, stage, head, margin } = *entry;
+        let Entry { start, line, form, name, stage, stage_is_next, is_bystander, head, margin } =
+            *entry;
         let line_count = end_line.saturating_sub(line);
         Region {
             file: self.file,
@@ -170,6 +185,8 @@ impl Index {
             margin,
             name,
             stage,
+            stage_is_next,
+            is_bystander,
         }
     }
 
@@ -218,7 +235,7 @@ impl Index {
         region.stage.map(|label| self.label(label))
     }
 
-    fn label(&self, label: Label) -> &str {
+    pub(super) fn label(&self, label: Label) -> &str {
         let rest = &self.labels[label.get() as usize..];
         &rest[..memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())]
     }
@@ -251,7 +268,7 @@ impl Index {
             ..self.scopes.get(next).copied().unwrap_or(self.region_count())
     }
 
-    pub(super) fn declarations_in(&self, ids: Range<usize>) -> &[usize] {
+    pub(crate) fn declarations_in(&self, ids: Range<usize>) -> &[usize] {
         let from = |id: usize| self.declarations.partition_point(|&other| other < id);
         &self.declarations[from(ids.start)..from(ids.end)]
     }
@@ -286,7 +303,10 @@ impl Index {
         self.scopes.extend(starts_scope.then_some(id));
         match entry.form.role {
             Role::Declarations(_) => self.declarations.push(id),
-            Role::Function => self.functions += 1,
+            Role::Function => {
+                self.functions += 1;
+                self.staged_functions += usize::from(entry.stage.is_some());
+            }
             Role::Thread => self.threads += 1,
             _ => {}
         }

@@ -5,6 +5,7 @@ mod callees;
 mod globals;
 mod index;
 mod meter;
+mod naming;
 mod recogniser;
 mod scan;
 mod search;

@@ -53,6 +53,7 @@ pub(super) struct Start {
     pub(super) margin: Margin,
     pub(super) name: Option<Range<usize>>,
     pub(super) stage: Option<Range<usize>>,
+    pub(super) stage_is_next: bool,
 }
 
 pub(super) struct Recogniser {
@@ -135,6 +136,7 @@ impl Recogniser {
                 margin,
                 name,
                 stage,
+                stage_is_next: opening.stage_is_next,
             }));
             self.state = State {
                 form: opening.form,
@@ -170,6 +172,7 @@ impl Recogniser {
                 margin: state.margin,
                 name: None,
                 stage: None,
+                stage_is_next: false,
             }));
         }
     }

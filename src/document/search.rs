@@ -87,7 +87,23 @@ impl Pattern {
         spans
     }
 
-    pub(crate) fn is_in(&self, text: &str) -> bool {
+    /// The matches in text that starts at a place.
+    pub(crate) fn positions(&self, text: &Text, start: Place) -> Vec<Position> {
+        let spans = self
+            .matches(text.as_str())
+            .into_iter()
+            .filter(|span| (span.start as usize) < text.as_str().len());
+        let position = |span: Span| {
+            let line = text.line_at(span.start);
+            Position {
+                place: Place { offset: start.offset + text.raw_offset(line), ..start },
+                column: span.start - text.line_span(line).start,
+            }
+        };
+        spans.map(position).collect()
+    }
+
+    fn is_in(&self, text: &str) -> bool {
         self.regex.is_match(text.as_bytes())
     }
 
@@ -102,17 +118,16 @@ impl Pattern {
 }
 
 impl Document {
-    /// The next match past `from`, going on through `files` in order, and whether the search
+    /// The next match past `from`, going on through the other files, and whether the search
     /// wrapped round to reach it.
     pub(crate) fn search(
         &self,
         pattern: &Pattern,
         from: Position,
-        files: Range<usize>,
         direction: Direction,
         meter: &Meter,
     ) -> Result<Option<(Position, bool)>, Stopped> {
-        let own = from.place.file;
+        let (own, files) = (from.place.file, 0..self.file_count());
         meter.expect(files.clone().filter_map(|file| self.source(file).final_len()).sum());
         let (later, earlier) = (own + 1..files.end, files.start..own);
         let others: Vec<(usize, bool)> = match direction {
@@ -217,15 +232,7 @@ impl Document {
                 &raw[(offset - bytes.start) as usize..(until - bytes.start) as usize],
                 region.margin,
             );
-            for span in pattern
-                .matches(text.as_str())
-                .into_iter()
-                .filter(|span| (span.start as usize) < text.as_str().len())
-            {
-                let line = text.line_at(span.start);
-                let place = Place { file, offset: offset + text.raw_offset(line) };
-                matches.push(Position { place, column: span.start - text.line_span(line).start });
-            }
+            matches.extend(pattern.positions(&text, Place { file, offset }));
             offset = until;
         }
         matches

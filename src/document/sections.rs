@@ -310,14 +310,24 @@ impl Document {
         )
     }
 
+    /// The first lines of a region, as far as they are quick to read.
+    pub(crate) fn head_text(&self, region: &Region) -> Text {
+        const HEAD_BYTES: u64 = 2 << 10;
+        self.text_of(region, region.start..region.end.min(region.start + HEAD_BYTES))
+    }
+
+    /// The pages of a region, in order.
+    pub(crate) fn page_ranges(&self, region: &Region) -> impl Iterator<Item = Range<u64>> {
+        let page_from = move |offset: u64| {
+            (offset < region.end).then(|| self.index(region.file).page_at(region, offset).0)
+        };
+        std::iter::successors(page_from(region.start), move |page| page_from(page.end))
+    }
+
     /// What to call a region on the screen.
     pub(crate) fn caption(&self, region: &Region) -> String {
-        const HEAD_BYTES: u64 = 2 << 10;
         let name = self.name_of(region);
-        let head = region
-            .form
-            .is_unit()
-            .then(|| self.text_of(region, region.start..region.end.min(region.start + HEAD_BYTES)));
+        let head = region.form.is_unit().then(|| self.head_text(region));
         let caption = head.and_then(|head| (region.form.caption)(name.as_deref(), &head));
         caption.or_else(|| name.map(|name| readable(&name).into_owned())).unwrap_or_else(|| {
             match region.form.is_unit() {

@@ -13,6 +13,8 @@ pub(crate) struct Function {
     /// In text order.
     pub(crate) calls: Vec<Call>,
     pub(crate) origins: Vec<Origin>,
+    /// The text outside the blocks that says how the function is called and what it returns.
+    pub(crate) signature: Vec<Span>,
     /// The argument types that this body is specialised for, where the dump gives them.
     pub(crate) parameter_types: Option<Vec<Span>>,
 }

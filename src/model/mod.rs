@@ -118,6 +118,10 @@ impl Section {
         &self.model.symbols[id.index()]
     }
 
+    pub(crate) fn symbol_count(&self) -> usize {
+        self.model.symbols.len()
+    }
+
     pub(crate) fn name_of(&self, id: SymbolId) -> &str {
         self.str(self.symbol(id).name)
     }
@@ -134,11 +138,18 @@ impl Section {
         self.text.line_at(part.title.start)
     }
 
-    pub(crate) fn statement_on(&self, line: u32) -> Option<&Statement> {
+    pub(crate) fn statement_index_on(&self, line: u32) -> Option<usize> {
         let span = self.text.line_span(line);
         let statements = &self.function()?.statements;
         let index = statements.partition_point(|statement| statement.span.end < span.start);
-        statements.get(index).filter(|statement| statement.span.start <= span.end)
+        statements
+            .get(index)
+            .is_some_and(|statement| statement.span.start <= span.end)
+            .then_some(index)
+    }
+
+    pub(crate) fn statement_on(&self, line: u32) -> Option<&Statement> {
+        Some(&self.function()?.statements[self.statement_index_on(line)?])
     }
 
     /// The calls whose callee is named on a line.

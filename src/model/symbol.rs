@@ -8,7 +8,7 @@ use crate::source::Span;
 pub(crate) struct SymbolId(NonZeroU32);
 
 impl SymbolId {
-    pub(super) fn new(index: usize) -> Self {
+    pub(crate) fn new(index: usize) -> Self {
         Self(NonZeroU32::MIN.saturating_add(index as u32))
     }
 

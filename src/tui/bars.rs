@@ -14,10 +14,7 @@ use crate::view::{Action, Overlay, View};
 pub(super) fn draw_top(frame: &mut Frame, area: Rect, view: &View, theme: &Theme) {
     const LEAST_CRUMB_WIDTH: usize = 12;
     let width = usize::from(area.width);
-    let files = match view.comparison {
-        Some(_) => format!("{} → {}", view.file_name(0), view.file_name(1)),
-        None => view.file_name(view.cursor().place.file),
-    };
+    let files = view.title();
     let mut left = vec![Span::raw(format!(" {}  ", shortened(&files, width * 2 / 5)))];
     let mut overview = vec![Span::raw(format!("{} ", view.overview()))];
     let room = |overview: &[Span]| width.saturating_sub(width_of(&left) + width_of(overview) + 3);

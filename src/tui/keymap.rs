@@ -43,13 +43,22 @@ pub(super) const GROUPS: &[Group] = &[
         command(&[(Pan(Backward), "zh"), (Pan(Forward), "zl")], "scroll sideways"),
         command(&[(Unit(Forward), "]]"), (Unit(Backward), "[[")], "next and previous function or thread"),
         command(&[(Part(Forward), "}"), (Part(Backward), "{")], "next and previous block or frame"),
-        command(&[(Change(Forward), "]c"), (Change(Backward), "[c")], "next and previous change, in a diff"),
     ] },
     Group { title: "Search", commands: &[
         command(&[(Search(Forward), "/")], "search by regular expression; capitals make case matter"),
         command(&[(RepeatSearch(Forward), "n"), (RepeatSearch(Backward), "N")], "next and previous match"),
         command(&[(Mention(Forward), "*"), (Mention(Backward), "#")], "next and previous mention of this very name"),
         command(&[(Find, "f")], "find a function or thread by part of its name"),
+    ] },
+    Group { title: "Compare", commands: &[
+        command(&[(Change(Forward), "]c"), (Change(Backward), "[c")], "next and previous change"),
+        command(&[(Pass(Forward), "]p"), (Pass(Backward), "[p")], "next and previous pass that changed this function, in a log"),
+        command(&[(PassesOfStatement, "p")], "the passes that created, changed, moved and removed this statement"),
+        command(&[(Mark, "m"), (CompareWithMarked, "D")], "mark this unit; compare the marked unit with this one"),
+        command(&[(ToggleColumns, "U")], "one column or two"),
+        command(&[(ToggleRenumbering, "=")], "spell the new side with the old side's names"),
+        command(&[(ToggleTextDiff, "T")], "compare the text, not the structure"),
+        command(&[(ToggleDebugLocations, "L")], "count source locations as changes"),
     ] },
     Group { title: "View", commands: &[
         command(&[(ToggleFold, "Space za")], "open or close a fold"),
@@ -60,7 +69,7 @@ pub(super) const GROUPS: &[Group] = &[
         command(&[(ToggleOutline, "O")], "hide or show the outline"),
         command(&[(SwitchPane, "Tab")], "switch pane; in the outline, l and h go into and out of a unit"),
         command(&[(Help, "?")], "this help"),
-        command(&[(Cancel, "Esc Ctrl-c")], "close a list, stop what is running, or clear the search's marks"),
+        command(&[(Cancel, "Esc Ctrl-c")], "close a list, stop what is running, clear the search's marks, or leave a comparison"),
         command(&[(Quit, "q")], "close a list, else quit"),
     ] },
 ];

@@ -8,6 +8,7 @@ use crate::view::{ARROW_COLUMNS, Focus, Geometry, Overlay, View};
 /// Below these widths the outline shows only while it has the focus.
 const WIDTH_FOR_OUTLINE: u16 = 110;
 const WIDTH_FOR_OUTLINE_IN_DIFF: u16 = 150;
+const WIDTH_FOR_TWO_COLUMNS: u16 = 120;
 const LEAST_WIDTH_FOR_OUTLINE: u16 = 50;
 
 pub(super) struct Layout {
@@ -23,6 +24,7 @@ pub(super) struct Layout {
     pub(super) number_width: usize,
     pub(super) has_arrows: bool,
     shows_help: bool,
+    is_one_column: bool,
 }
 
 impl Layout {
@@ -40,12 +42,15 @@ impl Layout {
             },
         };
         let (main, panel) = split_rows(body, body.height - panel_height);
-        let is_paired = view.comparison.is_some();
+        let compares = view.comparison().is_some();
+        let is_one_column =
+            compares && view.one_column.unwrap_or(area.width < WIDTH_FOR_TWO_COLUMNS);
+        let is_paired = compares && !is_one_column;
         let is_wide =
             area.width >= if is_paired { WIDTH_FOR_OUTLINE_IN_DIFF } else { WIDTH_FOR_OUTLINE };
         let shows_outline = view.focus != Focus::Listing || is_wide && !view.hides_outline;
         let outline_width =
-            if is_paired { (area.width / 7).clamp(22, 36) } else { (area.width / 5).clamp(26, 44) };
+            if is_paired { (area.width / 6).clamp(26, 40) } else { (area.width / 5).clamp(26, 44) };
         let (outline, listing) =
             split_columns(main, if shows_outline { outline_width.min(area.width / 2) } else { 0 });
         let (left, right) =
@@ -56,7 +61,7 @@ impl Layout {
             .max()
             .unwrap_or(0);
         let has_arrows =
-            !is_paired && listing.width >= 60 && view.document.index(file).function_count() > 0;
+            !compares && listing.width >= 60 && view.document.index(file).function_count() > 0;
         let number_width = (lines.max(100).ilog10() + 1) as usize;
         Self {
             top,
@@ -67,6 +72,7 @@ impl Layout {
             status,
             number_width,
             has_arrows,
+            is_one_column,
             shows_help: matches!(view.overlay, Some(Overlay::Help { .. })),
         }
     }
@@ -81,6 +87,7 @@ impl Layout {
             height: self.panes[0].height.into(),
             text_width: usize::from(self.panes[0].width).saturating_sub(self.gutter()),
             has_room_for_outline: self.body.width >= LEAST_WIDTH_FOR_OUTLINE,
+            is_one_column: self.is_one_column,
             help_overflow: if self.shows_help {
                 help::line_count(self.body.width).saturating_sub(self.body.height.into())
             } else {

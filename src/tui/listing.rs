@@ -11,9 +11,9 @@ use ratatui::text::Span;
 use super::layout::Layout;
 use super::text::{clipped, draw_line, justified, spans, width_of};
 use super::theme::{Element, Theme};
-use crate::diff::changed_words;
+use crate::diff::EditKind;
 use crate::document::Loaded;
-use crate::model::{Token, TokenKind};
+use crate::model::{SymbolId, Token, TokenKind};
 use crate::view::{Arrow, Cell, Focus, Glyph, Phrase, ScreenLine, View};
 
 /// A longer token under the cursor is underlined, as a block of that size would glare.
@@ -22,18 +22,22 @@ const LONGEST_REVERSED_TOKEN: usize = 32;
 pub(super) fn draw(frame: &mut Frame, layout: &Layout, view: &View, theme: &Theme) {
     let lines = view.screen_lines();
     let arrows = if layout.has_arrows { view.arrows(&lines) } else { Vec::new() };
-    let mut painter =
-        Painter { view, theme, layout, cursor_token: view.cursor_token(), latest_note: None };
+    let cursor_token = view.cursor_token();
+    let mut painter = Painter {
+        view,
+        theme,
+        layout,
+        cursor_token,
+        cursor_side: view.cursor_side(),
+        partner: view.partner(),
+        latest_note: None,
+    };
     for (row, line) in lines.iter().enumerate() {
-        let changes = match &line.row.sides {
-            [Some(old), Some(new)] if line.row.changed && line.row.closed.is_none() => {
-                changed_words([old, new].map(|cell| cell.section.str(cell.span())))
-            }
-            _ => Default::default(),
-        };
-        for (side, pane) in layout.panes.iter().enumerate().filter(|(_, pane)| !pane.is_empty()) {
+        let marks = view.marks(&line.row);
+        for (column, pane) in layout.panes.iter().enumerate().filter(|(_, pane)| !pane.is_empty()) {
+            let side = line.only_side.unwrap_or(column);
             let mut spans =
-                vec![Span::styled(if side == 0 { " " } else { "│" }, theme.of(Element::Border))];
+                vec![Span::styled(if column == 0 { " " } else { "│" }, theme.of(Element::Border))];
             if let Some(cell) = &line.row.sides[side] {
                 spans.extend(painter.gutter(
                     line,
@@ -41,7 +45,7 @@ pub(super) fn draw(frame: &mut Frame, layout: &Layout, view: &View, theme: &Them
                     side,
                     arrows.get(row).map_or(&[], |arrows| arrows),
                 ));
-                spans.extend(painter.text(line, cell, side, &changes[side]));
+                spans.extend(painter.text(line, cell, side, &marks[side]));
             }
             draw_line(frame, *pane, row, spans);
             if line.is_pinned {
@@ -58,13 +62,24 @@ struct Painter<'a> {
     theme: &'a Theme,
     layout: &'a Layout,
     cursor_token: Option<(Arc<Loaded>, Token)>,
+    cursor_side: usize,
+    partner: Option<(Arc<Loaded>, SymbolId)>,
     /// A source location is not repeated on the next row.
     latest_note: Option<Phrase>,
 }
 
 impl Painter<'_> {
-    fn has_cursor(&self, line: &ScreenLine, cell: &Cell) -> bool {
-        line.has_cursor && cell.section.region.file == self.view.cursor().place.file
+    fn has_cursor(&self, line: &ScreenLine, side: usize) -> bool {
+        line.has_cursor && side == self.cursor_side
+    }
+
+    /// The colour of a line that only one side has.
+    fn tint(&self, kind: EditKind, side: usize) -> Style {
+        self.theme.of(match (kind, side) {
+            (EditKind::Moved, _) => Element::MovedSign,
+            (_, 0) => Element::RemovedSign,
+            _ => Element::AddedSign,
+        })
     }
 
     fn gutter(
@@ -81,11 +96,16 @@ impl Painter<'_> {
             cell.section.line_number(cell.line).to_string()
         };
         let number_style =
-            if self.has_cursor(line, cell) { theme.of(Element::Focus) } else { theme.faint() };
-        let mark = match (row.changed, side) {
+            if self.has_cursor(line, side) { theme.of(Element::Focus) } else { theme.faint() };
+        let mark = match row.change {
             _ if line.continues => Span::raw(" "),
-            (true, 0) => Span::styled("-", theme.of(Element::RemovedSign)),
-            (true, _) => Span::styled("+", theme.of(Element::AddedSign)),
+            Some(EditKind::Moved) => {
+                Span::styled(["<", ">"][side], self.tint(EditKind::Moved, side))
+            }
+            Some(EditKind::Changed) if line.only_side.is_none() || row.closed.is_some() => {
+                Span::styled("~", theme.of(Element::Notice))
+            }
+            Some(kind) => Span::styled(["-", "+"][side], self.tint(kind, side)),
             _ if self.view.has_problem(row, cell) => {
                 Span::styled("!", theme.token(TokenKind::UnstableType))
             }
@@ -114,10 +134,10 @@ impl Painter<'_> {
         side: usize,
         changes: &[Range<usize>],
     ) -> Vec<Span<'static>> {
-        let width = usize::from(self.layout.panes[side].width).saturating_sub(self.layout.gutter());
+        let width = usize::from(self.layout.panes[0].width).saturating_sub(self.layout.gutter());
         let (glyphs, goes_on) = self.view.glyphs(line, cell, width);
         let mut text = self.styled(line, cell, side, &glyphs, changes);
-        if self.has_cursor(line, cell)
+        if self.has_cursor(line, side)
             && glyphs.is_empty()
             && !line.continues
             && line.row.closed.is_none()
@@ -127,7 +147,7 @@ impl Painter<'_> {
         if let Some(summary) = self.view.closed_summary(&line.row, cell).filter(|_| !goes_on) {
             let mut summary = spans(summary, self.theme);
             if let (true, true, Some(first)) =
-                (self.has_cursor(line, cell), glyphs.is_empty(), summary.first_mut())
+                (self.has_cursor(line, side), glyphs.is_empty(), summary.first_mut())
             {
                 first.style = first.style.patch(self.cursor_style());
             }
@@ -136,7 +156,10 @@ impl Painter<'_> {
         if goes_on && !self.view.wraps {
             text.push(Span::raw("……"));
         }
-        let notes = if line.continues || line.is_pinned {
+        let notes = if line.continues
+            || line.is_pinned
+            || line.row.change.is_some() && line.row.closed.is_none()
+        {
             Vec::new()
         } else {
             self.view.margin_notes(&line.row, cell)
@@ -189,7 +212,7 @@ impl Painter<'_> {
     ) -> Vec<Span<'static>> {
         let (Some(first), Some(last)) = (glyphs.first(), glyphs.last()) else { return Vec::new() };
         let (theme, start) = (self.theme, cell.span().start);
-        let has_cursor = self.has_cursor(line, cell);
+        let has_cursor = self.has_cursor(line, side);
         let cursor = self.view.cursor_in_text();
         let cursor_token = self
             .cursor_token
@@ -198,8 +221,16 @@ impl Painter<'_> {
             .map(|(_, token)| token);
         let matches = self.matches(cell, first.position..last.position);
         let change = theme.of(if side == 0 { Element::Removed } else { Element::Added });
-        let is_one_sided =
-            line.row.changed && line.row.closed.is_none() && line.row.sides[1 - side].is_none();
+        let tint = line
+            .row
+            .change
+            .filter(|&kind| kind != EditKind::Changed && line.row.closed.is_none())
+            .map(|kind| self.tint(kind, side));
+        let partner = self
+            .partner
+            .as_ref()
+            .filter(|(section, _)| section.region == cell.section.region)
+            .map(|&(_, symbol)| symbol);
         let cursor_column = glyphs
             .iter()
             .find(|glyph| glyph.position == cursor && !glyph.is_filler)
@@ -217,19 +248,16 @@ impl Painter<'_> {
             if self.view.shows_original && line.row.closed.is_none() {
                 return style;
             }
-            if is_one_sided {
-                style = Style {
-                    fg: theme
-                        .of(if side == 0 { Element::RemovedSign } else { Element::AddedSign })
-                        .fg,
-                    ..style
-                };
+            if let Some(tint) = tint {
+                style = Style { fg: tint.fg, ..style }.remove_modifier(Modifier::DIM);
             }
+            let is_partner =
+                partner.is_some() && glyph.token.and_then(|token| token.symbol) == partner;
             let is_related = glyph.token.zip(cursor_token).is_some_and(|(token, under)| {
                 token.span == under.span || token.symbol.is_some() && token.symbol == under.symbol
             });
             let overlays = [
-                is_related.then(|| theme.of(Element::Related)),
+                (is_related || is_partner).then(|| theme.of(Element::Related)),
                 changes
                     .iter()
                     .any(|range| range.contains(&((glyph.position - start) as usize)))

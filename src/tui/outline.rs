@@ -14,7 +14,7 @@ use crate::view::{Focus, OutlineEntry, View};
 
 /// Columns that the widget takes for each level's sign or indentation.
 const INDENT: usize = 2;
-/// Room for a count of changes, however long the name beside it is.
+/// Room for a detail, however long the name beside it is.
 const LEAST_DETAIL: usize = 8;
 
 /// Returns each row's place, and whether it is a block or frame.
@@ -84,7 +84,9 @@ fn label(entry: &OutlineEntry, width: usize, theme: &Theme) -> Line<'static> {
     };
     let detail = shortened(
         &entry.detail,
-        width.saturating_sub(entry.label.width().min(width * 3 / 4) + 1).max(LEAST_DETAIL),
+        width
+            .saturating_sub(entry.label.width().min(width * 3 / 4) + 1)
+            .max(if entry.detail.contains(char::is_alphabetic) { LEAST_DETAIL } else { width / 2 }),
     );
     Line::from(justified(
         vec![Span::styled(entry.label.clone(), style)],

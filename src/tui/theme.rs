@@ -26,6 +26,7 @@ pub(super) enum Element {
     Added,
     RemovedSign,
     AddedSign,
+    MovedSign,
 }
 
 #[derive(Deserialize)]

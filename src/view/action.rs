@@ -27,6 +27,14 @@ pub(crate) enum Action {
     Unit(Direction),
     Part(Direction),
     Change(Direction),
+    Pass(Direction),
+    PassesOfStatement,
+    Mark,
+    CompareWithMarked,
+    ToggleColumns,
+    ToggleRenumbering,
+    ToggleTextDiff,
+    ToggleDebugLocations,
     Search(Direction),
     RepeatSearch(Direction),
     Mention(Direction),
@@ -117,6 +125,18 @@ impl View {
             Action::Unit(direction) => self.step_unit(direction, times),
             Action::Part(direction) => self.step_part(direction, times),
             Action::Change(direction) => self.step_change(direction, times),
+            Action::Pass(direction) => self.step_pass(direction, times),
+            Action::PassesOfStatement => self.list_passes(),
+            Action::Mark => self.mark_unit(),
+            Action::CompareWithMarked => self.compare_with_marked(),
+            Action::ToggleColumns => self.toggle_columns(),
+            Action::ToggleRenumbering => self.toggle_renumbering(),
+            Action::ToggleTextDiff => {
+                self.change_options(|options| options.by_lines = !options.by_lines)
+            }
+            Action::ToggleDebugLocations => {
+                self.change_options(|options| options.debug_locations = !options.debug_locations)
+            }
             Action::Search(direction) => self.open_prompt(Some(direction)),
             Action::RepeatSearch(direction) => self.repeat_search(direction, times),
             Action::Mention(direction) => self.step_mention(direction, times),
@@ -176,28 +196,10 @@ impl View {
         if let Some(job) = self.job.take().filter(|_| self.overlay.is_none()) {
             self.say(format!("Stopped {}.", job.label));
         } else if self.overlay.take().is_none() {
+            if self.focus == Focus::Listing && !self.highlights_search {
+                self.leave_comparison();
+            }
             (self.highlights_search, self.focus) = (false, Focus::Listing);
-        }
-    }
-
-    /// Left pane, right pane if there is one, outline.
-    fn switch_pane(&mut self) {
-        let is_paired = self.comparison.is_some();
-        let side = match self.focus {
-            Focus::Listing if is_paired && self.spot.side == 0 => 1,
-            Focus::Listing if self.geometry.has_room_for_outline => {
-                (self.focus, self.hides_outline) = (Focus::OutlineUnits, false);
-                return;
-            }
-            Focus::Listing if !is_paired => {
-                return self.say("The terminal is too narrow for the outline; f finds a unit.");
-            }
-            _ => 0,
-        };
-        self.focus = Focus::Listing;
-        if is_paired {
-            self.spot.side = side;
-            self.land_on(&self.cursor_row());
         }
     }
 

@@ -116,7 +116,7 @@ fn branches_from(lines: &[ScreenLine], from: usize) -> Vec<Branch> {
     };
     let block = &function.blocks[index as usize];
     let leaves_here = match line.row.closed.map(|fold| fold.kind) {
-        Some(kind) => matches!(kind, FoldKind::Part(_)),
+        Some(kind) => matches!(kind, FoldKind::Part),
         None => function
             .statements_of(block)
             .last()

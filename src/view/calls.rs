@@ -7,8 +7,15 @@ use super::summary::counted;
 use super::{Overlay, View};
 use crate::analysis::{MOST_SITES, Site, call_sites_named, callers};
 use crate::dialect::Role;
+use crate::diff::Comparison;
 use crate::document::{Callees, Document, Loaded, Meter, Position, Region, Stopped};
 use crate::model::{Call, CallKind, SymbolKind, readable, with_readable_names};
+
+enum Callee {
+    Bodies(Vec<Region>),
+    Absent(Box<Absent>),
+    Pair(Box<Comparison>),
+}
 
 /// What the dump knows of a function whose body it lacks.
 struct Absent {
@@ -31,18 +38,38 @@ impl View {
             }
             (_, Some(_)) => signature(caller, call),
         };
-        let (caller, site) = (Arc::clone(caller), call.site);
+        let (caller, site, options) = (Arc::clone(caller), call.site, self.options);
+        let side = self.cursor_side();
+        // Two files' callees are paired already. Two units' are compared on the way in.
+        let opposite = self.cursor_row().sides[1 - side]
+            .clone()
+            .filter(|_| self.comparison().is_some_and(|comparison| !comparison.is_of_files()));
+        let opposite = opposite.map(|cell| (cell.span(), cell.section));
         let work = move |document: &Document, meter: &Meter| {
             let call = &caller.calls_in(site)[0];
             let callees = document.callees(&caller, call, meter)?;
-            Ok(match callees.fitting.is_empty() {
-                true => Err(absent(document, &caller, call, callees, meter)?),
-                false => Ok(callees.fitting),
+            let other = opposite.and_then(|(line, section)| {
+                document.callees(&section, section.calls_in(line).first()?, meter).ok()?.only()
+            });
+            Ok(match callees.only().zip(other).filter(|(own, other)| own != other) {
+                Some((own, other)) => Callee::Pair(Box::new(Comparison::of_units(
+                    document,
+                    if side == 0 { [own, other] } else { [other, own] },
+                    options,
+                ))),
+                None if callees.fitting.is_empty() => {
+                    Callee::Absent(Box::new(absent(document, &caller, call, callees, meter)?))
+                }
+                None => Callee::Bodies(callees.fitting),
             })
         };
         self.spawn("looking for the callee", work, move |view, found| match found {
-            Ok(bodies) => view.descend_into_one_of(&name, &bodies),
-            Err(absent) => view.show_absent(&name, absent),
+            Callee::Bodies(bodies) => view.descend_into_one_of(&name, &bodies),
+            Callee::Absent(absent) => view.show_absent(&name, *absent),
+            Callee::Pair(comparison) => {
+                view.begin_descent(None);
+                view.show_comparison(*comparison, None);
+            }
         });
     }
 

@@ -20,8 +20,8 @@ pub(crate) struct Fold {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum FoldKind {
     Region,
-    /// A block, frame or table, by its index in its section.
-    Part(usize),
+    /// A block, frame or table.
+    Part,
     /// This many rows of a comparison that are the same on both sides.
     Unchanged(usize),
 }
@@ -62,13 +62,15 @@ impl View {
 
     /// Opens the folds that hide a byte.
     pub(super) fn reveal(&mut self, place: Place, column: u32) {
-        for _ in 0..2 {
+        // A pair, a run of blocks, a block and a stretch of it.
+        for _ in 0..4 {
             let row = self.row_at(place);
             let Some(fold) = row.closed else { return };
             let shows_it = |cell: &super::Cell| {
                 let section = &cell.section;
                 let position = section.text.line_span(section.line_at(place)).start + column;
                 section.region.file == place.file
+                    && section.bytes.contains(&place.offset)
                     && row.shown(cell).spans().any(|span| span.contains(position))
             };
             if row.cells().any(shows_it) {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use unicode_width::UnicodeWidthChar;
 
+use super::paired::OldNames;
 use super::shown::{Segment, Shown};
 use crate::model::{Section, SymbolKind, Token, demangle_without_parameters};
 use crate::source::Span;
@@ -29,7 +30,8 @@ struct Piece<'a> {
     token: Option<Token>,
 }
 
-fn pieces(section: &Section, segment: Segment) -> impl Iterator<Item = Piece<'_>> {
+fn pieces<'a>(shown: &Shown<'a>, segment: Segment) -> impl Iterator<Item = Piece<'a>> + use<'a> {
+    let (section, old_names) = (shown.section, shown.old_names);
     let (stand_in, span) = match segment {
         Segment::Text(span) => (None, span),
         Segment::StandIn(words, start) => {
@@ -45,7 +47,10 @@ fn pieces(section: &Section, segment: Segment) -> impl Iterator<Item = Piece<'_>
         at = piece.end;
         let text = section.str(piece);
         let text = token
-            .and_then(|token| readable_name(section, &token, text))
+            .and_then(|token| {
+                readable_name(section, &token, text)
+                    .or_else(|| old_name(section, old_names?, &token))
+            })
             .map_or(Cow::Borrowed(text), Cow::Owned);
         (piece.start < span.end).then_some(Piece { text, start: piece.start, token })
     }))
@@ -57,13 +62,30 @@ fn readable_name(section: &Section, token: &Token, text: &str) -> Option<String>
     Some(sigil.to_owned() + &demangle_without_parameters(name.trim_matches('"'))?)
 }
 
+/// A name that only the new side has gets a prime, so that it is not taken for an old one.
+fn old_name(section: &Section, old_names: &OldNames, token: &Token) -> Option<String> {
+    let symbol = token.symbol.filter(|&id| {
+        !section.symbol(id).kind.is_global() && section.symbol(id).kind != SymbolKind::Structure
+    })?;
+    let (spelled, name) = (section.str(token.span), section.name_of(symbol));
+    let Some(old) = old_names.of(symbol) else { return Some(format!("{spelled}′")) };
+    // A definition may leave out the sigil, or have one of its own.
+    let shared = spelled
+        .bytes()
+        .rev()
+        .zip(name.bytes().rev())
+        .take_while(|(one, other)| one == other)
+        .count();
+    Some(format!("{}{}", spelled.get(..spelled.len() - shared)?, old.get(name.len() - shared..)?))
+}
+
 impl Shown<'_> {
     /// Visits glyphs until `visit` declines. Those before both the position and the column may be
     /// left out, which makes the far end of a long line quick to reach.
     fn visit_from(&self, position: u32, first_column: usize, mut visit: impl FnMut(Glyph) -> bool) {
         let mut column = 0;
         for Piece { text, start, token } in
-            self.segments.iter().flat_map(|&segment| pieces(self.section, segment))
+            self.segments.iter().flat_map(|&segment| pieces(self, segment))
         {
             let is_own = matches!(text, Cow::Borrowed(_));
             let skippable = (position.saturating_sub(start) as usize)

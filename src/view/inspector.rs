@@ -5,6 +5,7 @@ use super::follow::undefined;
 use super::summary::{Phrase, counted, name_list, short_place, successors};
 use super::{Here, View};
 use crate::analysis::{Site, local_sites};
+use crate::diff::EditKind;
 use crate::document::{Loaded, Meter};
 use crate::model::{
     Access, Call, CallKind, Frame, Owner, Statement, SymbolId, SymbolKind, TokenKind, demangle,
@@ -40,6 +41,11 @@ impl View {
         let mut lines = Vec::from_iter(
             section.note.map(|note| Phrase::default().with(note, TokenKind::UnstableType)),
         );
+        let pair = self.comparison().and_then(|comparison| comparison.pair_of(&section.region));
+        lines.extend(
+            pair.and_then(|pair| pair.note())
+                .map(|note| Phrase::default().with(note, TokenKind::UnstableType)),
+        );
         let statement = section.statement_on(here.line);
         match here.token().and_then(|token| token.symbol) {
             Some(id) if section.symbol(id).kind.is_global() => {
@@ -52,12 +58,39 @@ impl View {
                 }))
             }
         }
+        lines.extend(self.describe_change(&here));
         lines.extend(here.call().and_then(|call| self.describe_call(section, call)));
         lines.extend(statement.and_then(|statement| self.describe_statement(section, statement)));
         if lines.is_empty() {
             lines.push(self.describe_region(section));
         }
         lines
+    }
+
+    /// The partner of the name under the cursor, and where a moved statement is on the other side.
+    fn describe_change(&self, here: &Here) -> Option<Phrase> {
+        let (side, pair) = (self.cursor_side(), self.comparison()?.pair_of(&here.section.region)?);
+        let other = ["new", "old"][side];
+        let number = here.section.line_number(here.line);
+        let edit = pair.edits().iter().find(|edit| [edit.a, edit.b][side] == Some(number));
+        let elsewhere = edit
+            .and_then(|edit| [edit.b, edit.a][side])
+            .filter(|_| self.cursor_row().change == Some(EditKind::Moved));
+        let mut phrase = Phrase::default().faint(
+            elsewhere
+                .map(|line| format!("moved: line {line} on the {other} side  "))
+                .unwrap_or_default(),
+        );
+        match self.partner() {
+            Some((section, symbol)) => {
+                phrase = phrase
+                    .with(section.name_of(symbol), TokenKind::Value)
+                    .faint(format!(" on the {other} side"))
+            }
+            None if elsewhere.is_none() => return None,
+            None => {}
+        }
+        Some(phrase)
     }
 
     fn describe_region(&self, section: &Loaded) -> Phrase {

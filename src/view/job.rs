@@ -10,19 +10,50 @@ use crate::document::{Document, Meter, Stopped};
 /// Most jobs end sooner than this, and so never show as running.
 const GRACE: Duration = Duration::from_millis(4);
 
-type Effect = Box<dyn FnOnce(&mut View) + Send>;
-
-/// Dropping it stops the work.
-pub(super) struct Job {
-    pub(super) label: &'static str,
+/// Work on another thread. Dropping it stops the work.
+pub(super) struct Task<Found> {
     pub(super) meter: Arc<Meter>,
-    effect: Receiver<Effect>,
+    result: Receiver<Found>,
 }
 
-impl Drop for Job {
+impl<Found: Send + 'static> Task<Found> {
+    pub(super) fn start(
+        document: &Arc<Document>,
+        work: impl FnOnce(&Document, &Meter) -> Result<Found, Stopped> + Send + 'static,
+    ) -> Self {
+        let (document, meter) = (Arc::clone(document), Arc::new(Meter::unlimited()));
+        let (sender, result) = sync_channel(1);
+        let task = Self { meter: Arc::clone(&meter), result };
+        std::thread::spawn(move || work(&document, &meter).map(|found| sender.send(found).is_ok()));
+        task
+    }
+
+    /// `None` while it runs.
+    pub(super) fn poll(&self) -> Option<Result<Found, Stopped>> {
+        self.wait(Duration::ZERO)
+    }
+
+    fn wait(&self, patience: Duration) -> Option<Result<Found, Stopped>> {
+        match self.result.recv_timeout(patience) {
+            Ok(found) => Some(Ok(found)),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => Some(Err(Stopped)),
+        }
+    }
+}
+
+impl<Found> Drop for Task<Found> {
     fn drop(&mut self) {
         self.meter.cancel();
     }
+}
+
+type Effect = Box<dyn FnOnce(&mut View) + Send>;
+
+/// The task that a key started.
+pub(super) struct Job {
+    pub(super) label: &'static str,
+    pub(super) task: Task<Effect>,
 }
 
 impl View {
@@ -33,25 +64,18 @@ impl View {
         work: impl FnOnce(&Document, &Meter) -> Result<Found, Stopped> + Send + 'static,
         then: impl FnOnce(&mut Self, Found) + Send + 'static,
     ) {
-        let (document, meter) = (Arc::clone(&self.document), Arc::new(Meter::unlimited()));
-        let (sender, effect) = sync_channel::<Effect>(1);
-        self.job = Some(Job { label, meter: Arc::clone(&meter), effect });
-        std::thread::spawn(move || {
-            if let Ok(found) = work(&document, &meter) {
-                let _ = sender.send(Box::new(move |view| then(view, found)));
-            }
+        let task = Task::start(&self.document, move |document, meter| {
+            work(document, meter)
+                .map(|found| Box::new(move |view: &mut Self| then(view, found)) as Effect)
         });
+        self.job = Some(Job { label, task });
     }
 
     pub(super) fn poll_job(&mut self) {
-        while let Some(job) = &self.job {
-            match job.effect.recv_timeout(GRACE) {
-                Ok(effect) => {
-                    self.job = None;
-                    effect(self);
-                }
-                Err(RecvTimeoutError::Timeout) => return,
-                Err(RecvTimeoutError::Disconnected) => self.job = None,
+        while let Some(result) = self.job.as_ref().and_then(|job| job.task.wait(GRACE)) {
+            self.job = None;
+            if let Ok(effect) = result {
+                effect(self);
             }
         }
     }

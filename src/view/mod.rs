@@ -3,6 +3,8 @@
 mod action;
 mod arrows;
 mod calls;
+mod comparing;
+mod entries;
 mod finder;
 mod folding;
 mod follow;
@@ -13,6 +15,7 @@ mod job;
 mod motion;
 mod outline;
 mod paired;
+mod passes;
 mod picker;
 mod rows;
 mod scroll;
@@ -36,12 +39,13 @@ pub(crate) use searching::Prompt;
 pub(crate) use summary::Phrase;
 
 use crate::analysis::Flow;
-use crate::diff::Comparison;
-use crate::document::{Direction, Document, Loaded, Meter, Pattern, Place, Position};
+use crate::diff::{Comparison, Options};
+use crate::document::{Direction, Document, Loaded, Meter, Pattern, Place, Position, Region};
 use crate::model::Token;
 use folding::Folds;
 use history::{Descent, History};
-use job::Job;
+use job::{Job, Task};
+use passes::Log;
 
 pub(crate) struct View {
     pub(crate) document: Arc<Document>,
@@ -55,7 +59,15 @@ pub(crate) struct View {
     pub(crate) wraps: bool,
     pub(crate) shows_original: bool,
     pub(crate) hides_outline: bool,
-    pub(crate) comparison: Option<Arc<Comparison>>,
+    options: Options,
+    /// Whether a comparison's right side is spelled with the left side's names.
+    renumbers: bool,
+    /// The user's choice, which overrides the terminal's width.
+    pub(crate) one_column: Option<bool>,
+    marked: Option<Region>,
+    log: Option<Log>,
+    /// With the file and history that it works on.
+    log_task: Option<((usize, Option<usize>), Task<Log>)>,
     search: Option<(Pattern, Direction)>,
     highlights_search: bool,
     job: Option<Job>,
@@ -75,6 +87,8 @@ struct Spot {
     pan: usize,
     /// How far `zl` went, which moving up and down keeps.
     chosen_pan: usize,
+    /// It holds the cursor.
+    comparison: Option<Arc<Comparison>>,
     /// In a comparison, the pane that the cursor prefers.
     side: usize,
     folds: Rc<Folds>,
@@ -121,7 +135,12 @@ impl View {
             wraps: false,
             shows_original: false,
             hides_outline: false,
-            comparison: None,
+            options: Options::default(),
+            renumbers: false,
+            one_column: None,
+            marked: None,
+            log: None,
+            log_task: None,
             search: None,
             highlights_search: false,
             job: None,
@@ -132,9 +151,9 @@ impl View {
     }
 
     /// Shows the first file until the comparison with the second is ready.
-    pub(crate) fn compare(document: Arc<Document>) -> Self {
-        let mut view = Self { seeks_first_unit: false, ..Self::browse(document) };
-        view.spawn("comparing", Comparison::new, Self::show_comparison);
+    pub(crate) fn compare(document: Arc<Document>, options: Options, unit: Option<String>) -> Self {
+        let mut view = Self { seeks_first_unit: false, options, ..Self::browse(document) };
+        view.compare_files(unit);
         view
     }
 
@@ -153,6 +172,7 @@ impl View {
         if self.seeks_first_unit {
             self.seek_first_unit();
         }
+        self.poll_log();
     }
 
     fn seek_first_unit(&mut self) {
@@ -173,7 +193,10 @@ impl View {
 
     /// Whether the screen can change with no key pressed.
     pub(crate) fn is_busy(&self) -> bool {
-        self.job.is_some() || self.seeks_first_unit || self.document.is_busy()
+        self.job.is_some()
+            || self.log_task.is_some()
+            || self.seeks_first_unit
+            || self.document.is_busy()
     }
 
     fn say(&mut self, message: impl Into<String>) {

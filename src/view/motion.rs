@@ -1,11 +1,12 @@
 //! Moving the cursor by rows, tokens, blocks and units.
 
+use super::folding::FoldKind;
 use super::rows::Row;
 use super::{Action, Focus, View};
 use crate::dialect::Role;
 use crate::document::Direction::{self, Backward, Forward};
 use crate::document::{Document, Place, Region};
-use crate::model::{Access, CallKind, PartKind, Token, TokenKind};
+use crate::model::{Access, CallKind, Part, PartKind, Token, TokenKind};
 use crate::source::Span;
 
 /// A count of rows is cut to this, as each row is visited. `:N` goes any distance.
@@ -137,7 +138,7 @@ impl View {
             view.bring_cursor_into_sight();
         };
         let file = self.spot.cursor.place.file;
-        match (self.comparison.clone(), direction) {
+        match (self.comparison().cloned(), direction) {
             (Some(comparison), Backward) => go(self, self.paired_row(&comparison, 0, 0)),
             (Some(comparison), Forward) => {
                 go(self, self.paired_row(&comparison, comparison.pairs.len() - 1, usize::MAX))
@@ -176,6 +177,7 @@ impl View {
 
     pub(super) fn show_line(&mut self, place: Place) {
         let cell = self.cell_at(place);
+        self.turn_to(&cell.section.region);
         // A closed frame shows its own line well enough.
         let starts_frame = cell.section.thread().is_some()
             && cell
@@ -199,13 +201,12 @@ impl View {
     /// Through the units in the outline's order, wrapping round.
     pub(super) fn step_unit(&mut self, direction: Direction, count: usize) {
         let from = self.document.region_at(self.spot.cursor.place);
-        let (comparison, side) = (self.comparison.clone(), self.spot.side);
+        let order = self.outline_order();
         let work = move |document: &Document, meter: &_| {
-            let entries =
-                super::outline::Entries { document, comparison: comparison.as_deref(), side };
+            let entries = order.entries(document);
             let (mut at, mut wrapped) = (from, false);
             for _ in 0..count.min(LONGEST_WALK) {
-                let is_unit = |region: &Region| region.form.is_unit();
+                let is_unit = |region: &Region| region.form.is_unit() && entries.is_listed(region);
                 let mut next = entries.beyond(&at, direction).find(is_unit);
                 if next.is_none() || next.is_some_and(|next| next.file != at.file) {
                     (0..document.file_count())
@@ -244,7 +245,7 @@ impl View {
         let split = parts.partition_point(|part| {
             section.head_of(part) < here.line + u32::from(direction == Forward)
         });
-        let is_step = |part: &&crate::model::Part| part.kind != PartKind::Table;
+        let is_step = |part: &&Part| part.kind != PartKind::Table;
         let target = match direction {
             Forward => parts[split..].iter().filter(is_step).take(count).last(),
             Backward => parts[..split].iter().rev().filter(is_step).take(count).last(),
@@ -261,11 +262,8 @@ impl View {
 
     /// Goes to a part's first line. The part itself may stay closed.
     pub(super) fn visit_part(&mut self, head: Place) {
-        if let Some(fold) = self
-            .row_at(head)
-            .closed
-            .filter(|fold| !matches!(fold.kind, super::folding::FoldKind::Part(_)))
-        {
+        self.turn_to(&self.document.region_at(head));
+        while let Some(fold) = self.row_at(head).closed.filter(|fold| fold.kind != FoldKind::Part) {
             self.set_fold(&fold, false);
         }
         self.land_on(&self.row_at(head));
@@ -278,6 +276,7 @@ impl View {
         self.touch();
         let lines = self.screen_lines();
         let Some(line) = lines.get(screen_line) else { return };
+        let side = line.only_side.unwrap_or(side);
         let before = self.spot.cursor;
         (self.focus, self.overlay, self.spot.side) = (Focus::Listing, None, side);
         let pan = self.spot.pan;

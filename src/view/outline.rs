@@ -1,92 +1,14 @@
 //! The outline. It has no cursor of its own: it shows the neighbourhood of the listing's, so its
 //! cost does not grow with the number of units.
 
+use super::entries::Order;
 use super::summary::counted;
 use super::{Action, Focus, View};
 use crate::dialect::Role;
-use crate::diff::Comparison;
+use crate::diff::{Step, Timeline};
 use crate::document::Direction::{self, Backward, Forward};
-use crate::document::{Document, Place, Region};
+use crate::document::{Place, Region};
 use crate::model::{Block, CallKind, Function, PartKind, Section, own_name, readable};
-
-/// The regions of all files in order, or one side of each pair of a comparison.
-#[derive(Clone, Copy)]
-pub(super) struct Entries<'a> {
-    pub(super) document: &'a Document,
-    pub(super) comparison: Option<&'a Comparison>,
-    pub(super) side: usize,
-}
-
-impl<'a> Entries<'a> {
-    fn groups(self) -> usize {
-        if self.comparison.is_some() { 1 } else { self.document.file_count() }
-    }
-
-    fn len(self, group: usize) -> usize {
-        self.comparison.map_or_else(
-            || self.document.index(group).region_count(),
-            |comparison| comparison.pairs.len(),
-        )
-    }
-
-    fn get(self, (group, index): (usize, usize)) -> Region {
-        let Some(comparison) = self.comparison else {
-            return self.document.index(group).region(index);
-        };
-        let pair = &comparison.pairs[index];
-        pair.sides[self.side].unwrap_or(*pair.region())
-    }
-
-    fn step(self, (group, index): (usize, usize), direction: Direction) -> Option<(usize, usize)> {
-        match direction {
-            Forward if index + 1 < self.len(group) => Some((group, index + 1)),
-            Forward => (group + 1 < self.groups()).then_some((group + 1, 0)),
-            Backward if index > 0 => Some((group, index - 1)),
-            Backward => group.checked_sub(1).map(|group| (group, self.len(group) - 1)),
-        }
-    }
-
-    fn from(
-        self,
-        first: Option<(usize, usize)>,
-        direction: Direction,
-    ) -> impl Iterator<Item = Region> + 'a {
-        std::iter::successors(first, move |&at| self.step(at, direction))
-            .map(move |at| self.get(at))
-    }
-
-    pub(super) fn beyond(
-        self,
-        region: &Region,
-        direction: Direction,
-    ) -> impl Iterator<Item = Region> + use<'a> {
-        let at = self
-            .comparison
-            .map_or((region.file, region.id), |comparison| (0, comparison.pair_index(region)));
-        self.from(self.step(at, direction), direction)
-    }
-
-    pub(super) fn all(self, direction: Direction) -> impl Iterator<Item = Region> + 'a {
-        let last_group = self.groups() - 1;
-        self.from(
-            Some(if direction == Forward {
-                (0, 0)
-            } else {
-                (last_group, self.len(last_group) - 1)
-            }),
-            direction,
-        )
-    }
-
-    /// Scraps between units would double the outline's length and say nothing.
-    fn is_listed(self, region: &Region) -> bool {
-        const SCRAP_LINES: u64 = 4;
-        let has_changed = self
-            .comparison
-            .is_some_and(|comparison| !comparison.pairs[comparison.pair_index(region)].is_same());
-        region.form.is_unit() || region.line_count > SCRAP_LINES || has_changed
-    }
-}
 
 pub(crate) struct OutlineEntry {
     pub(crate) label: String,
@@ -116,18 +38,11 @@ impl OutlineEntry {
 }
 
 impl View {
-    fn entries(&self) -> Entries<'_> {
-        Entries {
-            document: &self.document,
-            comparison: self.comparison.as_deref(),
-            side: self.spot.side,
-        }
-    }
-
     /// At most `height` rows. The current unit shows its blocks or frames in what room is left.
     pub(crate) fn outline(&self, height: usize) -> Vec<OutlineEntry> {
-        let entries = self.entries();
-        let current = self.document.region_at(self.spot.cursor.place);
+        let order = self.outline_order();
+        let entries = order.entries(&self.document);
+        let current = entries.entry_for(&self.document.region_at(self.spot.cursor.place));
         let side = |direction: Direction| {
             entries
                 .beyond(&current, direction)
@@ -136,7 +51,7 @@ impl View {
                 .collect::<Vec<_>>()
         };
         let (above, below) = (side(Backward), side(Forward));
-        let shows_files = self.document.file_count() > 1 && self.comparison.is_none();
+        let shows_files = self.document.file_count() > 1 && !matches!(order, Order::Pairs(..));
         let height = height.saturating_sub(if shows_files {
             self.document.file_count().min(height / 2)
         } else {
@@ -145,6 +60,7 @@ impl View {
         let spare = height.saturating_sub(above.len() + below.len() + 1);
         let children = self.outline_parts(match self.focus {
             Focus::OutlineParts => spare.max(height * 2 / 3),
+            Focus::Listing if self.histories().is_some() => spare.max(height * 2 / 3),
             Focus::Listing if spare >= 3 => spare,
             _ => 0,
         });
@@ -173,17 +89,24 @@ impl View {
 
     fn outline_entry(&self, region: &Region) -> OutlineEntry {
         let pair = self
-            .comparison
-            .as_ref()
-            .map(|comparison| &comparison.pairs[comparison.pair_index(region)]);
-        let detail = match pair {
-            Some(pair) if pair.is_same() => String::new(),
-            Some(pair) => pair.summary(),
-            None if region.form.role == Role::Thread => {
-                own_name(&self.document.stage_of(region).unwrap_or_default()).to_owned()
+            .comparison()
+            .filter(|comparison| comparison.is_of_files())
+            .and_then(|comparison| comparison.pair_of(region));
+        let copies = self
+            .histories()
+            .filter(|_| region.file == self.spot.cursor.place.file)
+            .and_then(|histories| Some(histories.copy_count(histories.history_of(region)?)));
+        let stage = self.document.stage_of(region).unwrap_or_default();
+        let detail = match (pair, copies) {
+            (Some(pair), _) if pair.is_same() => String::new(),
+            (Some(pair), _) if stage.is_empty() || region.form.role == Role::Thread => {
+                pair.summary()
             }
-            None if region.form.is_unit() => self.document.stage_of(region).unwrap_or_default(),
-            None => counted(region.line_count as usize, "line"),
+            (Some(_), _) => stage,
+            (None, Some(copies)) => format!("×{copies}"),
+            _ if region.form.role == Role::Thread => own_name(&stage).to_owned(),
+            _ if region.form.is_unit() => stage,
+            _ => counted(region.line_count as usize, "line"),
         };
         OutlineEntry {
             detail,
@@ -193,7 +116,37 @@ impl View {
         }
     }
 
+    /// In a log, the passes that changed the function take the place of its blocks.
+    fn outline_passes(&self, room: usize) -> Vec<OutlineEntry> {
+        let Some(timeline) = self.timeline() else { return Vec::new() };
+        let current = self.shown_step(timeline);
+        let first = current.saturating_sub(room / 2).min(timeline.steps.len().saturating_sub(room));
+        let steps = timeline.steps.iter().enumerate().skip(first).take(room);
+        let entry = |(index, step): (usize, &Step)| OutlineEntry {
+            detail: step.summary.clone(),
+            is_current: index == current,
+            ..OutlineEntry::new(step.pass.clone(), timeline.copies[step.copy].place())
+        };
+        steps.map(entry).collect()
+    }
+
+    /// The latest step up to the copy that is shown.
+    fn shown_step(&self, timeline: &Timeline) -> usize {
+        let shown = self
+            .comparison()
+            .map_or(self.document.region_at(self.spot.cursor.place), |comparison| {
+                *comparison.pairs[0].region()
+            });
+        timeline
+            .steps
+            .partition_point(|step| timeline.copies[step.copy].id <= shown.id)
+            .saturating_sub(1)
+    }
+
     fn outline_parts(&self, room: usize) -> Vec<OutlineEntry> {
+        if self.histories().is_some() {
+            return self.outline_passes(room);
+        }
         let here = self.here();
         let (section, parts) = (&here.section, &here.section.model.parts);
         let current = section.part_at(here.line);
@@ -248,10 +201,28 @@ impl View {
             (if to > FAR { Forward } else { Backward }, to.abs_diff(FAR))
         });
         match (action, self.focus) {
-            (_, Focus::OutlineParts) if moved.is_some() => self.step_part(direction, distance),
+            (_, Focus::OutlineParts) if moved.is_some() => match self.timeline() {
+                Some(timeline) => {
+                    let step = Self::moved_in_list(
+                        action,
+                        times,
+                        self.shown_step(timeline),
+                        timeline.steps.len(),
+                        self.geometry.height,
+                    );
+                    self.show_pass_of(timeline.copies[timeline.steps[step.unwrap_or(0)].copy]);
+                }
+                None => self.step_part(direction, distance),
+            },
+            (Action::Token(Forward), _) if self.histories().is_some() => {
+                self.focus = Focus::OutlineParts
+            }
             _ if moved.is_some() => {
-                let (entries, current) =
-                    (self.entries(), self.document.region_at(self.spot.cursor.place));
+                let order = self.outline_order();
+                let (entries, current) = (
+                    order.entries(&self.document),
+                    self.document.region_at(self.spot.cursor.place),
+                );
                 let is_listed = |region: &Region| entries.is_listed(region);
                 let target = match action {
                     Action::End(_) => entries.all(direction.reversed()).find(is_listed),
@@ -285,8 +256,11 @@ impl View {
 
     pub(crate) fn click_outline(&mut self, place: Place, is_part: bool) {
         self.touch();
-        self.record_jump();
         self.overlay = None;
+        if is_part && self.histories().is_some() {
+            return self.show_pass_of(self.document.region_at(place));
+        }
+        self.record_jump();
         if is_part {
             self.visit_part(place)
         } else {

@@ -1,66 +1,56 @@
-//! The rows of a comparison, and moving through its changes.
+//! The rows of a comparison.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::View;
 use super::folding::{Fold, FoldKind};
-use super::rows::Row;
-use crate::diff::Comparison;
-use crate::document::{Direction, Place};
+use super::rows::{Cell, Row};
+use crate::diff::{BLOCK_FOLDS, Comparison, EditKind};
+use crate::document::{Direction, Loaded, Place};
+use crate::model::SymbolId;
+
+/// Spells the new side's names as the old side does.
+#[derive(Clone)]
+pub(super) struct OldNames {
+    comparison: Arc<Comparison>,
+    pair: usize,
+    old: Arc<Loaded>,
+}
+
+impl OldNames {
+    pub(super) fn of(&self, symbol: SymbolId) -> Option<&str> {
+        Some(self.old.name_of(self.comparison.pairs[self.pair].partner_of(1, symbol)?))
+    }
+}
 
 impl View {
-    pub(super) fn show_comparison(&mut self, comparison: Comparison) {
-        let comparison = Arc::new(comparison);
-        self.comparison = Some(Arc::clone(&comparison));
-        self.history = Default::default();
-        let first = self.paired_row(&comparison, 0, 0);
-        self.spot = Default::default();
-        self.spot.top = first.cell(0).place();
-        self.land_on(&first);
-        let changed = |only_units: bool| {
-            comparison
-                .pairs
-                .iter()
-                .position(|pair| !pair.is_same() && (!only_units || pair.region().form.is_unit()))
+    /// A place that is not compared stands for the first row.
+    pub(super) fn paired_row_at(&self, comparison: &Arc<Comparison>, place: Place) -> Row {
+        let Some((pair, side)) = comparison.locate(&self.document.region_at(place)) else {
+            return self.paired_row(comparison, 0, 0);
         };
-        match changed(true).or(changed(false)) {
-            Some(pair) => {
-                let rows = &comparison.pairs[pair].alignment(&self.document).rows;
-                self.spot.top = self.paired_row(&comparison, pair, 0).cell(0).place();
-                self.show_change(
-                    &comparison,
-                    pair,
-                    rows.iter().position(|row| row.changed).unwrap_or(0),
-                );
-                self.fill_screen();
-            }
-            None => self.say("The two files are the same."),
-        }
-    }
-
-    pub(super) fn paired_row_at(&self, comparison: &Comparison, place: Place) -> Row {
-        let region = self.document.region_at(place);
-        let pair = comparison.pair_index(&region);
         let is_closed =
             self.pair_fold(comparison, pair).is_some_and(|fold| self.spot.folds.is_closed(&fold));
         let row = if is_closed {
             0
         } else {
-            comparison.pairs[pair].alignment(&self.document).row_at(place.file, place.offset)
+            comparison.compared(&self.document, pair).alignment.row_at(side, place.offset)
         };
         self.paired_row(comparison, pair, row)
     }
 
     pub(super) fn next_paired_row(
         &self,
-        comparison: &Comparison,
+        comparison: &Arc<Comparison>,
         row: &Row,
         direction: Direction,
     ) -> Option<Row> {
         let (pair, rows) = &row.extent;
         let is_last = || {
             rows.end == u64::MAX
-                || rows.end as usize >= comparison.pairs[*pair].alignment(&self.document).rows.len()
+                || rows.end as usize
+                    >= comparison.compared(&self.document, *pair).alignment.rows.len()
         };
         let (pair, row) = match direction {
             Direction::Forward if is_last() => {
@@ -76,114 +66,111 @@ impl View {
     fn pair_fold(&self, comparison: &Comparison, pair: usize) -> Option<Fold> {
         let pair = &comparison.pairs[pair];
         let region = pair.region();
+        let starts_closed = pair.is_same() && comparison.pairs.len() > 1;
         let fold = Fold {
             kind: FoldKind::Region,
             start: region.place(),
             head: self.document.head_of(region),
-            starts_closed: pair.is_same(),
+            starts_closed,
         };
-        pair.sides.iter().flatten().any(|side| side.line_count > 1).then_some(fold)
+        (pair.line_count(0).max(pair.line_count(1)) > 1).then_some(fold)
     }
 
     /// A row past the pair's end stands for its last.
-    pub(super) fn paired_row(&self, comparison: &Comparison, pair_index: usize, row: usize) -> Row {
+    pub(super) fn paired_row(
+        &self,
+        comparison: &Arc<Comparison>,
+        pair_index: usize,
+        row: usize,
+    ) -> Row {
         let pair = &comparison.pairs[pair_index];
+        let is_closed = |fold: &Fold| self.spot.folds.is_closed(fold);
+        let blank = Row {
+            sides: [None, None],
+            closed: None,
+            heads: None,
+            innermost: None,
+            change: None,
+            is_cramped: self.is_cramped(),
+            extent: (pair_index, 0..u64::MAX),
+        };
         let pair_fold = self.pair_fold(comparison, pair_index);
-        if let Some(fold) = pair_fold.filter(|fold| self.spot.folds.is_closed(fold)) {
+        if let Some(fold) = pair_fold.filter(is_closed) {
             let sides = pair
                 .sides
                 .map(|side| side.map(|region| self.cell_at(self.document.head_of(&region))));
-            let extent = (pair_index, 0..u64::MAX);
             return Row {
                 sides,
                 closed: Some(fold),
-                heads: None,
-                innermost: None,
-                changed: !pair.is_same(),
-                is_cramped: self.is_cramped(),
-                extent,
+                change: (!pair.is_same()).then(|| EditKind::between(&pair.sides)),
+                ..blank
             };
         }
-        let alignment = pair.alignment(&self.document);
+        let compared = comparison.compared(&self.document, pair_index);
+        let alignment = &compared.alignment;
         let row = row.min(alignment.rows.len() - 1);
         let places = |row: usize| {
-            [0, 1]
-                .map(|file| alignment.rows[row].offsets[file].map(|offset| Place { file, offset }))
-        };
-        let stretches = &alignment.quiet_stretches;
-        let stretch = stretches
-            .get(stretches.partition_point(|stretch| stretch.end <= row))
-            .filter(|stretch| stretch.contains(&row));
-        let stretch_fold = stretch.and_then(|stretch| {
-            let start = places(stretch.start).into_iter().flatten().next()?;
-            Some(Fold {
-                kind: FoldKind::Unchanged(stretch.len()),
-                start,
-                head: start,
-                starts_closed: true,
+            [0, 1].map(|side| {
+                Some(Place {
+                    file: pair.sides[side]?.file,
+                    offset: alignment.rows[row].offsets[side]?,
+                })
             })
+        };
+        // A block's fold is headed by each side's label, wherever among its rows that is.
+        let heads = |level: usize, rows: &Range<usize>| {
+            [0, 1].map(|side| {
+                let first = self.cell_at(rows.clone().find_map(|row| places(row)[side])?);
+                let part = first.section.part_at(first.line).filter(|_| level == BLOCK_FOLDS);
+                Some(Cell {
+                    line: part.map_or(first.line, |part| {
+                        first.section.head_of(&first.section.model.parts[part])
+                    }),
+                    ..first
+                })
+            })
+        };
+        let around = alignment.folds.iter().enumerate().filter_map(|(level, folds)| {
+            let rows = folds
+                .get(folds.partition_point(|rows| rows.end <= row))
+                .filter(|rows| rows.contains(&row) && rows.len() > 1)?;
+            let head = heads(level, rows).into_iter().flatten().next_back()?.place();
+            let kind =
+                if level == BLOCK_FOLDS { FoldKind::Part } else { FoldKind::Unchanged(rows.len()) };
+            Some((
+                Fold { kind, start: head, head, starts_closed: level != BLOCK_FOLDS },
+                level,
+                rows,
+            ))
         });
-        let closed = stretch_fold.filter(|fold| self.spot.folds.is_closed(fold));
-        let rows = stretch.filter(|_| closed.is_some()).cloned().unwrap_or(row..row + 1);
-        let places = places(rows.start);
-        Row {
-            sides: places.map(|place| place.map(|place| self.cell_at(place))),
-            closed,
-            heads: [stretch_fold, pair_fold]
-                .into_iter()
-                .flatten()
-                .find(|fold| places.contains(&Some(fold.head))),
-            innermost: stretch_fold.or(pair_fold),
-            changed: alignment.rows[rows.start].changed,
-            is_cramped: self.is_cramped(),
-            extent: (pair_index, rows.start as u64..rows.end as u64),
-        }
-    }
-
-    pub(super) fn step_change(&mut self, direction: Direction, times: usize) {
-        let Some(comparison) = self.comparison.clone() else {
-            return self.say("Nothing is being compared: `irdive diff A B` does that.");
-        };
-        let from = self.cursor_row();
-        let (pair, row) = (from.extent.0, from.extent.1.start as usize);
-        let document = Arc::clone(&self.document);
-        let changes_in = |pair: usize| {
-            let each = &comparison.pairs[pair];
-            let alignment = (!each.is_same()).then(|| each.alignment(&document));
-            let rows = alignment.into_iter().flat_map(|alignment| {
-                (0..alignment.rows.len()).filter(|&row| alignment.starts_change(row))
+        let around: Vec<(Fold, usize, &Range<usize>)> = around.collect();
+        let closed = around.iter().find(|(fold, ..)| is_closed(fold));
+        let rows = closed.map_or(row..row + 1, |&(_, _, rows)| rows.clone());
+        let mut sides = closed.map_or_else(
+            || places(row).map(|place| place.map(|place| self.cell_at(place))),
+            |&(_, level, rows)| heads(level, rows),
+        );
+        if let (Some(new), Some(old), true) =
+            (&mut sides[1], &pair.sides[0], self.renumbers && compared.is_structural())
+        {
+            new.old_names = Some(OldNames {
+                comparison: Arc::clone(comparison),
+                pair: pair_index,
+                old: self.document.unit(old),
             });
-            rows.map(move |row| (pair, row))
-        };
-        let target = match direction {
-            Direction::Forward => (pair..comparison.pairs.len())
-                .flat_map(changes_in)
-                .filter(|&at| at > (pair, row))
-                .take(times)
-                .last(),
-            Direction::Backward => (0..=pair)
-                .flat_map(changes_in)
-                .rev()
-                .filter(|&at| at < (pair, row))
-                .take(times)
-                .last(),
-        };
-        match (target, direction) {
-            (Some((pair, row)), _) => {
-                self.record_jump();
-                self.show_change(&comparison, pair, row);
-            }
-            (None, _) if comparison.is_same() => self.say("The two files are the same."),
-            (None, Direction::Forward) => self.say("No change below."),
-            (None, Direction::Backward) => self.say("No change above."),
         }
-    }
-
-    fn show_change(&mut self, comparison: &Comparison, pair: usize, row: usize) {
-        if let Some(fold) = self.pair_fold(comparison, pair) {
-            self.set_fold(&fold, false);
+        let mut open = around.iter().rev().map(|&(fold, ..)| fold).chain(pair_fold);
+        let mut changes = alignment.rows[rows.clone()].iter().filter_map(|row| row.change);
+        Row {
+            closed: closed.map(|&(fold, ..)| fold),
+            innermost: open.clone().next(),
+            heads: open.find(|fold| places(row).contains(&Some(fold.head))),
+            change: changes
+                .next()
+                .map(|kind| if closed.is_some() { EditKind::between(&sides) } else { kind }),
+            sides,
+            extent: (pair_index, rows.start as u64..rows.end as u64),
+            ..blank
         }
-        self.land_on(&self.paired_row(comparison, pair, row));
-        self.bring_cursor_into_sight();
     }
 }

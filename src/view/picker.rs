@@ -44,6 +44,8 @@ pub(super) enum Choice {
     Descend(Region),
     /// Descend from this call site.
     Call(Position),
+    /// This statement, in the pass that made this copy.
+    Pass(Position, Region),
 }
 
 impl Item {
@@ -216,6 +218,7 @@ impl View {
             Some(Choice::Unit(unit)) => self.jump_to_unit(&unit),
             Some(Choice::Descend(body)) => self.descend_into(&body),
             Some(Choice::Call(site)) => self.descend_from(site),
+            Some(Choice::Pass(statement, copy)) => self.show_event(statement, copy),
             None => self.say("Nothing matched."),
         }
     }

@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use super::View;
 use super::folding::{Fold, FoldKind};
+use super::paired::OldNames;
 use crate::dialect::Role;
+use crate::diff::EditKind;
 use crate::document::{Direction, Loaded, Place};
-use crate::model::PartKind;
+use crate::model::{Part, PartKind};
 use crate::source::Span;
 
 #[derive(Clone)]
@@ -21,7 +23,7 @@ pub(crate) struct Row {
     pub(crate) heads: Option<Fold>,
     /// The smallest open fold around it.
     pub(super) innermost: Option<Fold>,
-    pub(crate) changed: bool,
+    pub(crate) change: Option<EditKind>,
     /// Whether a closed frame must leave out scopes to have room for its source line.
     pub(super) is_cramped: bool,
     /// Orders rows. Bytes of the file, or in a comparison a pair and a range of its rows.
@@ -33,11 +35,16 @@ pub(crate) struct Row {
 pub(crate) struct Cell {
     pub(crate) section: Arc<Loaded>,
     pub(crate) line: u32,
+    pub(super) old_names: Option<OldNames>,
 }
 
 impl Cell {
     pub(crate) fn place(&self) -> Place {
         self.section.place(self.line)
+    }
+
+    pub(super) fn part(&self) -> Option<&Part> {
+        self.section.part_at(self.line).map(|index| &self.section.model.parts[index])
     }
 
     pub(crate) fn span(&self) -> Span {
@@ -63,7 +70,7 @@ impl Row {
 impl View {
     pub(super) fn cell_at(&self, place: Place) -> Cell {
         let section = self.document.section_at(place);
-        Cell { line: section.line_at(place), section }
+        Cell { line: section.line_at(place), section, old_names: None }
     }
 
     pub(super) fn is_cramped(&self) -> bool {
@@ -75,14 +82,14 @@ impl View {
     }
 
     pub(super) fn row_at(&self, place: Place) -> Row {
-        match &self.comparison {
+        match self.comparison() {
             Some(comparison) => self.paired_row_at(comparison, place),
             None => self.plain_row_at(place),
         }
     }
 
     pub(super) fn next_row(&self, row: &Row, direction: Direction) -> Option<Row> {
-        if let Some(comparison) = &self.comparison {
+        if let Some(comparison) = self.comparison() {
             return self.next_paired_row(comparison, row, direction);
         }
         let (file, bytes) = &row.extent;
@@ -122,11 +129,11 @@ impl View {
             head: if is_whole { section.place(section.head_line()) } else { region.place() },
             starts_closed: region.form.role == Role::Furniture,
         });
-        let part = section.part_at(cell.line).map(|index| (index, &section.model.parts[index]));
-        let part = part
-            .filter(|(_, part)| part.lines.len() > 1 || matches!(part.kind, PartKind::Frame(_)));
-        let part_fold = part.map(|(index, part)| Fold {
-            kind: FoldKind::Part(index),
+        let part = section.part_at(cell.line).map(|index| &section.model.parts[index]);
+        let part =
+            part.filter(|part| part.lines.len() > 1 || matches!(part.kind, PartKind::Frame(_)));
+        let part_fold = part.map(|part| Fold {
+            kind: FoldKind::Part,
             start: section.place(part.lines.start),
             head: section.place(section.head_of(part)),
             starts_closed: !matches!(part.kind, PartKind::Block(_)),
@@ -135,7 +142,7 @@ impl View {
         let (closed, bytes) =
             match (region_fold.filter(is_closed), part_fold.filter(is_closed).zip(part)) {
                 (Some(fold), _) => (Some(fold), region.start..region.end),
-                (_, Some((fold, (_, part)))) => {
+                (_, Some((fold, part))) => {
                     (Some(fold), fold.start.offset..start_of(part.lines.end))
                 }
                 _ => (None, start_of(cell.line)..start_of(cell.line + 1)),
@@ -146,7 +153,7 @@ impl View {
             innermost: part_fold.or(region_fold),
             sides: [Some(closed.map_or(cell, |fold| self.cell_at(fold.head))), None],
             closed,
-            changed: false,
+            change: None,
             is_cramped: self.is_cramped(),
             extent: (file, bytes),
         }

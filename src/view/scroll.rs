@@ -1,6 +1,7 @@
 //! Which rows and columns are on the screen.
 
 use super::View;
+use super::folding::FoldKind;
 use super::glyphs::Glyph;
 use super::rows::{Cell, Row};
 use super::shown::Shown;
@@ -18,18 +19,28 @@ pub(crate) struct Geometry {
     /// Of one pane, less its gutter.
     pub(crate) text_width: usize,
     pub(crate) has_room_for_outline: bool,
+    /// Whether a comparison's two sides share one pane.
+    pub(crate) is_one_column: bool,
     /// Lines of the help that do not fit.
     pub(crate) help_overflow: usize,
 }
 
 impl Default for Geometry {
     fn default() -> Self {
-        Self { height: 20, text_width: 70, has_room_for_outline: true, help_overflow: 0 }
+        Self {
+            height: 20,
+            text_width: 70,
+            has_room_for_outline: true,
+            is_one_column: false,
+            help_overflow: 0,
+        }
     }
 }
 
 pub(crate) struct ScreenLine {
     pub(crate) row: Row,
+    /// In one column, the side that this line shows.
+    pub(crate) only_side: Option<usize>,
     pub(crate) first_column: usize,
     /// A later line of a wrapped row.
     pub(crate) continues: bool,
@@ -63,16 +74,38 @@ impl View {
         MARGIN.min(self.geometry.height.saturating_sub(1) / 2)
     }
 
+    /// One entry for each line that a row takes before any wrapping: both sides at once, or in one
+    /// column the old and the new line of a change.
+    fn sides_shown(&self, row: &Row) -> Vec<Option<usize>> {
+        let present = (0..2).filter(|&side| row.sides[side].is_some());
+        match (
+            self.geometry.is_one_column,
+            row.change.is_some() && row.closed.is_none() && self.geometry.height > 1,
+        ) {
+            (false, _) => vec![None],
+            (true, true) => present.map(Some).collect(),
+            (true, false) => vec![present.max_by_key(|&side| side == self.spot.side)],
+        }
+    }
+
     /// A wrapped row never takes more than the screen less its margins.
-    fn height_of(&self, row: &Row) -> usize {
+    fn wrapped_height(&self, row: &Row) -> usize {
         if !self.wraps {
             return 1;
         }
-        let (width, most) = (self.geometry.text_width, self.geometry.height - 2 * self.margin());
+        let (width, most) = (
+            self.geometry.text_width,
+            ((self.geometry.height - 2 * self.margin()) / self.sides_shown(row).len()).max(1),
+        );
         let columns = |cell: &Cell| {
             row.shown(cell).window(0, width * most).0.last().map_or(0, |last| last.column)
         };
-        row.cells().map(|cell| columns(cell) / width + 1).max().unwrap_or(1)
+        row.cells().map(|cell| (columns(cell) / width + 1).min(most)).max().unwrap_or(1)
+    }
+
+    fn height_of(&self, row: &Row) -> usize {
+        self.wrapped_height(row)
+            * if self.geometry.is_one_column { self.sides_shown(row).len() } else { 1 }
     }
 
     pub(crate) fn screen_lines(&self) -> Vec<ScreenLine> {
@@ -80,20 +113,23 @@ impl View {
         let cursor_row = self.cursor_row().order();
         let mut lines = Vec::with_capacity(height);
         for row in self.rows_from(self.row_at(self.spot.top), Forward) {
-            let (has_cursor, wrapped) = (row.order() == cursor_row, self.height_of(&row));
+            let (has_cursor, wrapped) = (row.order() == cursor_row, self.wrapped_height(&row));
             let first = match (self.wraps, has_cursor) {
                 (true, true) => (self.cursor_column() / width).saturating_sub(wrapped - 1) * width,
                 (false, _) if row.closed.is_none() || has_cursor => self.spot.pan,
                 _ => 0,
             };
-            let line = |nth: usize| ScreenLine {
-                row: row.clone(),
-                first_column: first + nth * width,
-                continues: nth > 0,
-                is_pinned: false,
-                has_cursor,
-            };
-            lines.extend((0..wrapped).map(line));
+            for only_side in self.sides_shown(&row) {
+                let line = |nth: usize| ScreenLine {
+                    row: row.clone(),
+                    only_side,
+                    first_column: first + nth * width,
+                    continues: nth > 0,
+                    is_pinned: false,
+                    has_cursor,
+                };
+                lines.extend((0..wrapped).map(line));
+            }
             if lines.len() >= height {
                 break;
             }
@@ -112,6 +148,7 @@ impl View {
         let header = self.row_at(self.document.head_of(&unit));
         if header.order() < first.row.order() {
             *first = ScreenLine {
+                only_side: self.sides_shown(&header)[0],
                 row: header,
                 first_column: 0,
                 continues: false,
@@ -159,7 +196,8 @@ impl View {
     /// Screen lines above the cursor's row, if that is on the screen.
     fn lines_above(&self, row: &Row) -> Option<usize> {
         let top = self.row_at(self.spot.top);
-        if top.order() > row.order() || self.comparison.is_none() && top.extent.0 != row.extent.0 {
+        if top.order() > row.order() || self.comparison().is_none() && top.extent.0 != row.extent.0
+        {
             return None;
         }
         let mut lines = 0;
@@ -222,9 +260,10 @@ impl View {
 
     /// Moves the cursor to a byte, opening folds and scrolling as needed.
     pub(super) fn show(&mut self, target: Position) {
+        self.turn_to(&self.document.region_at(target.place));
         self.reveal(target.place, target.column);
         self.spot.cursor = target;
-        self.spot.side = if self.comparison.is_some() { target.place.file } else { 0 };
+
         (self.spot.pan, self.spot.chosen_pan) = (0, 0);
         self.pan_to_cursor();
         self.bring_cursor_into_sight();
@@ -232,10 +271,9 @@ impl View {
 
     /// Opens a unit, with its start at the top of the screen.
     pub(super) fn show_unit(&mut self, unit: &Region) {
-        if let Some(fold) = self
-            .row_at(unit.place())
-            .closed
-            .filter(|fold| fold.kind == super::folding::FoldKind::Region)
+        self.turn_to(unit);
+        if let Some(fold) =
+            self.row_at(unit.place()).closed.filter(|fold| fold.kind == FoldKind::Region)
         {
             self.set_fold(&fold, false);
         }
@@ -244,11 +282,11 @@ impl View {
 
     /// As [`Self::show_unit`], but a closed unit stays closed.
     pub(super) fn visit_region(&mut self, region: &Region) {
-        self.spot.side = if self.comparison.is_some() { region.file } else { 0 };
+        self.turn_to(region);
         self.spot.chosen_pan = 0;
         let row = self.row_at(self.document.head_of(region));
         self.land_on(&row);
-        if row.closed.is_none_or(|fold| fold.kind != super::folding::FoldKind::Region) {
+        if row.closed.is_none_or(|fold| fold.kind != FoldKind::Region) {
             self.spot.top = region.place();
         }
         if self.lines_above(&row).is_none_or(|lines| lines + self.margin() >= self.geometry.height)

@@ -86,13 +86,18 @@ impl View {
         let direction = if way == Direction::Forward { direction } else { direction.reversed() };
         let (from, text) = (self.spot.cursor, pattern.as_str().to_owned());
         self.highlights_search = true;
+        let comparison = self.comparison().cloned();
         let work = move |document: &Document, meter: &Meter| {
             let mut found = Some((from, false));
             for _ in 0..times {
                 let Some((at, wrapped)) = found else { break };
-                found = document
-                    .search(&pattern, at, 0..document.file_count(), direction, meter)?
-                    .map(|(next, wraps)| (next, wrapped || wraps));
+                let next = match &comparison {
+                    Some(comparison) => {
+                        comparison.search(document, &pattern, at, direction, meter)?
+                    }
+                    None => document.search(&pattern, at, direction, meter)?,
+                };
+                found = next.map(|(next, wraps)| (next, wrapped || wraps));
             }
             Ok(found)
         };

@@ -1,6 +1,7 @@
 //! What a row shows of its text. A closed frame shows its number, a short name and its arguments.
 
 use super::folding::FoldKind;
+use super::paired::OldNames;
 use super::rows::{Cell, Row};
 use crate::model::{Frame, Part, PartKind, Section, TokenKind, bulky_groups};
 use crate::source::Span;
@@ -8,6 +9,7 @@ use crate::source::Span;
 pub(crate) struct Shown<'a> {
     pub(super) section: &'a Section,
     pub(super) segments: Vec<Segment>,
+    pub(super) old_names: Option<&'a OldNames>,
 }
 
 #[derive(Clone, Copy)]
@@ -21,7 +23,11 @@ impl<'a> Shown<'a> {
     pub(super) fn line(section: &'a Section, line: u32) -> Self {
         let span = section.text.line_span(line);
         let indent = lost_indentation(section, line).then_some(Segment::StandIn("  ", span.start));
-        Self { section, segments: indent.into_iter().chain([Segment::Text(span)]).collect() }
+        Self {
+            section,
+            old_names: None,
+            segments: indent.into_iter().chain([Segment::Text(span)]).collect(),
+        }
     }
 
     /// The stretches of the section's own text.
@@ -35,7 +41,8 @@ impl<'a> Shown<'a> {
     fn frame(section: &'a Section, frame: &Frame, is_cramped: bool) -> Self {
         const LONGEST_CRAMPED_NAME: usize = 34;
         const NUMBER_COLUMNS: &str = "     ";
-        let mut shown = Self { section, segments: vec![Segment::Text(frame.label)] };
+        let mut shown =
+            Self { section, old_names: None, segments: vec![Segment::Text(frame.label)] };
         let padding = &NUMBER_COLUMNS[frame.label.range().len().min(NUMBER_COLUMNS.len() - 1)..];
         shown.segments.push(Segment::StandIn(padding, frame.label.end));
         let Some(name) = frame.function else {
@@ -88,17 +95,19 @@ impl<'a> Shown<'a> {
 impl Row {
     pub(crate) fn shown<'a>(&self, cell: &'a Cell) -> Shown<'a> {
         let section: &Section = &cell.section;
-        let only = |span: Span| Shown { section, segments: vec![Segment::Text(span)] };
-        match self.closed.map(|fold| fold.kind) {
+        let only =
+            |span: Span| Shown { section, old_names: None, segments: vec![Segment::Text(span)] };
+        let shown = match self.closed.map(|fold| fold.kind) {
             None => Shown::line(section, cell.line),
-            Some(FoldKind::Part(part)) => match (&section.model.parts[part], section.thread()) {
-                (Part { kind: PartKind::Frame(frame), .. }, Some(thread)) => {
+            Some(FoldKind::Part) => match (cell.part(), section.thread()) {
+                (Some(Part { kind: PartKind::Frame(frame), .. }), Some(thread)) => {
                     Shown::frame(section, &thread.frames[*frame as usize], self.is_cramped)
                 }
-                (part, _) => only(part.title),
+                (part, _) => only(part.map_or(cell.span(), |part| part.title)),
             },
             Some(_) => only(Span { end: cell.span().start, ..cell.span() }),
-        }
+        };
+        Shown { old_names: cell.old_names.as_ref(), ..shown }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::follow::Follow;
 use super::summary::{base_name, counted};
 use super::{Action, Focus, Overlay, View};
+use crate::diff::{Comparison, Subject};
 use crate::document::Direction::Forward;
 use crate::document::Meter;
 use crate::model::CallKind;
@@ -44,18 +45,8 @@ impl View {
 
     /// What the file holds, or how far the scan has got.
     pub(crate) fn overview(&self) -> String {
-        if let Some(comparison) = &self.comparison {
-            let [changed, added, removed] = comparison.unit_counts;
-            let counts = [(changed, "changed"), (added, "added"), (removed, "removed")]
-                .into_iter()
-                .filter(|&(count, _)| count > 0);
-            let counts: Vec<String> =
-                counts.map(|(count, what)| format!("{count} {what}")).collect();
-            return if counts.is_empty() {
-                "no unit changed".to_owned()
-            } else {
-                counts.join(" · ")
-            };
+        if let Some(comparison) = self.comparison() {
+            return self.comparison_overview(comparison);
         }
         let place = self.spot.cursor.place;
         let (form, len) =
@@ -82,6 +73,34 @@ impl View {
         facts.join(" · ")
     }
 
+    fn comparison_overview(&self, comparison: &Comparison) -> String {
+        if !comparison.is_of_files() {
+            let steps =
+                self.timeline().filter(|_| comparison.subject != Subject::Units).map(|timeline| {
+                    let steps: Vec<_> =
+                        timeline.steps.iter().filter(|step| step.base.is_some()).collect();
+                    let shown = steps
+                        .iter()
+                        .take_while(|step| {
+                            timeline.copies[step.copy].id <= comparison.pairs[0].region().id
+                        })
+                        .count();
+                    format!(" · pass {shown} of {}", steps.len())
+                });
+            return comparison.pairs[0].summary() + &steps.unwrap_or_default();
+        }
+        let counts = comparison
+            .unit_counts
+            .into_iter()
+            .zip(["changed", "added", "removed"])
+            .filter(|&(count, _)| count > 0);
+        let counts: Vec<String> = counts.map(|(count, what)| format!("{count} {what}")).collect();
+        format!(
+            "units: {}",
+            if counts.is_empty() { "none changed".to_owned() } else { counts.join(" · ") }
+        )
+    }
+
     /// `Ln 87/160`, with the paste's own number where it had one.
     pub(crate) fn whereabouts(&self) -> String {
         let here = self.here();
@@ -91,18 +110,30 @@ impl View {
             .text
             .printed_number(here.line)
             .map(|number| format!(" (pasted as {number})"));
+        let side = self.comparison().map(|_| [" (old)", " (new)"][self.cursor_side()].to_owned());
         let (number, total) = (here.section.line_number(here.line), index.line_count().max(1));
         format!(
             "Ln {number}/{total}{}{}",
             if index.is_complete() { "" } else { "+" },
-            printed.unwrap_or_default()
+            side.or(printed).unwrap_or_default()
         )
     }
 
     /// Modes that are on, and damage that was undone in the cursor's section.
     pub(crate) fn modes(&self) -> Vec<String> {
         let repairs = self.here().section.text.repairs().join(", ");
-        let mut modes = Vec::from_iter(self.wraps.then(|| "wrap".to_owned()));
+        let compares = self.comparison().is_some();
+        let toggles = [
+            (self.wraps, "wrap"),
+            (compares && self.options.by_lines, "by lines"),
+            (compares && self.options.debug_locations, "with locations"),
+            (compares && self.renumbers, "old names"),
+        ];
+        let mut modes: Vec<String> = toggles
+            .into_iter()
+            .filter(|&(is_on, _)| is_on)
+            .map(|(_, name)| name.to_owned())
+            .collect();
         match self.shows_original {
             true => modes.push("as saved".to_owned()),
             false => modes.extend((!repairs.is_empty()).then(|| format!("removed {repairs}"))),
@@ -113,7 +144,7 @@ impl View {
     /// A running job, the last action's message, or a fault of the file.
     pub(crate) fn notice(&self) -> Option<String> {
         let job = self.job.as_ref().filter(|_| !self.is_typing()).map(|job| {
-            let percent = job.meter.percent().map(|percent| format!(" {percent}%"));
+            let percent = job.task.meter.percent().map(|percent| format!(" {percent}%"));
             format!("{}…{}  Esc stops", job.label, percent.unwrap_or_default())
         });
         job.or(self.message.clone())
@@ -166,7 +197,11 @@ impl View {
         let is_function = here.section.function().is_some();
         let hints = [
             follow.map(|what| (Action::Follow, what)),
-            self.comparison.is_some().then_some((Action::Change(Forward), "next change")),
+            self.comparison().is_some().then_some((Action::Change(Forward), "next change")),
+            self.histories().map(|_| (Action::Pass(Forward), "next pass")),
+            self.comparison()
+                .filter(|comparison| !comparison.is_of_files())
+                .map(|_| (Action::Cancel, "leave")),
             self.can_go_back().then_some((
                 Action::Ascend,
                 if self.spot.descent.is_some() { "ascend" } else { "back" },

@@ -61,12 +61,18 @@ impl View {
         let section = &cell.section;
         let part = match row.closed?.kind {
             FoldKind::Region => return Some(self.region_summary(cell)),
+            FoldKind::Unchanged(rows) if row.sides.iter().any(Option::is_none) => {
+                return Some(Phrase::default().faint(format!(
+                    "⋯ {} that the other side does not show",
+                    counted(rows, "row")
+                )));
+            }
             FoldKind::Unchanged(rows) => {
                 return Some(
-                    Phrase::default().faint(format!("⋯ {}", counted(rows, "unchanged line"))),
+                    Phrase::default().faint(format!("⋯ {}", counted(rows, "unchanged row"))),
                 );
             }
-            FoldKind::Part(part) => &section.model.parts[part],
+            FoldKind::Part => cell.part()?,
         };
         let (PartKind::Block(index), Some(function)) = (part.kind, section.function()) else {
             return (part.kind == PartKind::Table).then(|| {
@@ -93,16 +99,17 @@ impl View {
 
     fn region_summary(&self, cell: &Cell) -> Phrase {
         let (section, region) = (&cell.section, &cell.section.region);
-        let lines = counted(region.line_count as usize, "line");
-        let mut facts = Vec::from_iter(self.document.stage_of(region));
-        facts.extend(section.function().map(|function| counted(function.blocks.len(), "block")));
-        facts.extend(section.thread().map(|thread| counted(thread.frames.len(), "frame")));
-        facts.extend(section.thread().is_none().then_some(lines));
-        facts.extend(
-            self.comparison
-                .as_ref()
-                .map(|comparison| comparison.pairs[comparison.pair_index(region)].summary()),
+        let pair = self.comparison().and_then(|comparison| {
+            comparison.locate(region).map(|(pair, side)| (&comparison.pairs[pair], side))
+        });
+        let lines = counted(
+            pair.map_or(region.line_count, |(pair, side)| pair.line_count(side)) as usize,
+            "line",
         );
+        let mut facts = Vec::from_iter(pair.map(|(pair, _)| pair.summary()));
+        facts.extend(self.document.stage_of(region));
+        facts.extend(section.function().map(|function| counted(function.blocks.len(), "block")));
+        facts.push(section.thread().map_or(lines, |thread| counted(thread.frames.len(), "frame")));
         if region.form.role == Role::Text {
             facts.extend(
                 section
@@ -122,9 +129,9 @@ impl View {
     /// What may stand at the right edge of a row, the fullest first.
     pub(crate) fn margin_notes(&self, row: &Row, cell: &Cell) -> Vec<Phrase> {
         let section = &cell.section;
-        let part = section.part_at(cell.line).map(|part| section.model.parts[part].kind);
+        let part = cell.part().map(|part| part.kind);
         match (row.closed.map(|fold| fold.kind), part, section.thread()) {
-            (Some(FoldKind::Part(_)), Some(PartKind::Frame(frame)), Some(thread)) => {
+            (Some(FoldKind::Part), Some(PartKind::Frame(frame)), Some(thread)) => {
                 frame_notes(section, &thread.frames[frame as usize])
             }
             (None, ..) if !self.shows_original => {
@@ -148,8 +155,10 @@ impl View {
         let statements = match row.closed.map(|fold| fold.kind) {
             None => cell.section.statement_on(cell.line).map_or(&[][..], std::slice::from_ref),
             Some(FoldKind::Region) => &function.statements,
-            Some(FoldKind::Part(part)) => match cell.section.model.parts[part].kind {
-                PartKind::Block(block) => function.statements_of(&function.blocks[block as usize]),
+            Some(FoldKind::Part) => match cell.part().map(|part| part.kind) {
+                Some(PartKind::Block(block)) => {
+                    function.statements_of(&function.blocks[block as usize])
+                }
                 _ => &[],
             },
             Some(FoldKind::Unchanged(_)) => &[],

@@ -44,23 +44,6 @@ fn show_cleans_a_unit_and_takes_any_spelling() {
 }
 
 #[test]
-fn diff_prints_changes_and_exits_as_diff_does() {
-    let (old, new) = (
-        "define void @f() {\n  ret i8 1\n}\ndefine void @g() {\n}\n",
-        "define void @g() {\n}\n\ndefine void @f() {\n  ret i8 2\n}\n",
-    );
-    let file = saved(old);
-    let changed = run(&["diff", file.path().to_str().unwrap(), "-"], new);
-    assert_eq!(changed.status, 1);
-    assert_eq!(
-        changed.out.lines().skip(2).collect::<Vec<_>>(),
-        ["@@ f: +1 -1", "-     2    ret i8 1", "+     5    ret i8 2"]
-    );
-    let same = run(&["diff", file.path().to_str().unwrap(), "-"], old);
-    assert_eq!((same.status, same.out.as_str()), (0, ""));
-}
-
-#[test]
 fn what_is_no_text_gets_one_line_and_status_2() {
     let folder = tempfile::tempdir().unwrap();
     let missing = folder.path().join("missing");

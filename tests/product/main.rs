@@ -2,6 +2,7 @@
 
 mod commands;
 mod damage;
+mod diff;
 mod gdb;
 mod jsc;
 mod julia;

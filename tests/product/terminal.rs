@@ -196,7 +196,7 @@ fn two_files_side_by_side() {
     let mut terminal =
         Terminal::start(&[BINARY, "diff", &path("cart-before.ll"), &path("cart-after.ll")]);
     terminal
-        .shows("1 changed")
+        .shows("units: 1 changed")
         .shows("icmp sgt")
         .is_on(line_of(&dump("cart-before.ll"), "%0 = load i32, ptr %item"));
 }

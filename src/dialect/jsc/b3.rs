@@ -52,6 +52,12 @@ pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
                 builder.open_part(PartKind::Table, line, content);
             }
             fact(&mut builder, names, content);
+            // The targets are part of the branch above them.
+            if let (true, Some(branch)) =
+                (content.starts_with("Successors"), builder.function.statements.last_mut())
+            {
+                branch.span.end = text.line_span(line).end;
+            }
             builder.extend_part(line..line + 1);
         }
     }

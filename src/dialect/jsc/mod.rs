@@ -3,6 +3,7 @@
 mod b3;
 mod dfg;
 mod graph;
+mod rules;
 mod scan;
 
 pub(super) use scan::opens;

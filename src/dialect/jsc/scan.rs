@@ -1,6 +1,6 @@
 //! Where JavaScriptCore's graphs, banners and code listings start and end.
 
-use super::{b3, dfg};
+use super::{b3, dfg, rules};
 use crate::dialect::syntax::{find, number, numbers_len, split, starts_with_any};
 use crate::dialect::{Form, Lead, Line, Opening, Reach, Role, Verdict};
 
@@ -10,6 +10,7 @@ const GRAPH: Form = Form {
     noun: "graph",
     read: read_dfg,
     parse: dfg::parse,
+    rules: &rules::DFG,
     ..Form::PLAIN
 };
 
@@ -33,6 +34,7 @@ static B3: Form = Form {
     read: read_b3,
     keeps: |seen| seen > 0,
     parse: b3::parse,
+    rules: &rules::B3,
     ..Form::PLAIN
 };
 
@@ -83,16 +85,13 @@ fn heading(content: &[u8]) -> Option<Opening<'_>> {
         return Some(B3_BANNER.opening());
     }
     let after = |word: &[u8]| split(banner, word).map(|(_, phase)| phase);
-    let stage = banner
-        .strip_prefix(b"Before ")
-        .or_else(|| after(b" before "))
-        .or_else(|| after(b" after "));
+    let next = banner.strip_prefix(b"Before ").or_else(|| after(b" before "));
     let form = match banner {
         _ if banner.starts_with(b"B3 ") => &B3_BANNER,
         _ if starts_with_any(banner, &["Graph ", "Before "]) => &DFG_BANNER,
         _ => return None,
     };
-    Some(form.opening().staged(stage))
+    Some(form.opening().staged(next.or_else(|| after(b" after "))).before_stage(next.is_some()))
 }
 
 /// The `f#BgXz7e` of a graph's header.

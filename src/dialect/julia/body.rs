@@ -99,7 +99,10 @@ impl<'t> Body<'t> {
             ["Body", ") => ", "=> "].iter().find_map(|start| line.strip_prefix(start))
         {
             let colons = if ty.starts_with("::") { 2 } else { 0 };
-            self.paint_type(&ty[..colons + type_len(&ty[colons..])], true);
+            let annotation = &ty[..colons + type_len(&ty[colons..])];
+            self.paint_type(annotation, true);
+            let returned = self.builder.span(&annotation[colons..]);
+            self.builder.function.signature.push(returned);
             self.declaring = None;
         } else if matches!(line, "Arguments" | "Locals" | "Variables" | "Static Parameters") {
             self.builder.paint(line, TokenKind::Faint);
@@ -115,6 +118,8 @@ impl<'t> Body<'t> {
             self.builder.paint(signature.head, TokenKind::Heading);
             if signature.parameters().all(|(name, _)| name.is_empty()) {
                 self.builder.paint(signature.arguments, TokenKind::Type);
+                let parameters = self.builder.span(signature.arguments);
+                self.builder.function.signature.push(parameters);
                 let types =
                     signature.parameters().filter_map(|(_, ty)| ty).map(|ty| self.builder.span(ty));
                 self.builder.function.parameter_types = Some(types.collect());

@@ -6,6 +6,7 @@ mod gutter;
 mod names;
 mod operands;
 mod problems;
+mod rules;
 mod scan;
 mod signature;
 mod trace;

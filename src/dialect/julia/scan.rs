@@ -24,6 +24,7 @@ static BODY: Form = Form {
     parse: body::parse,
     caption: signature::caption,
     fit: Some(signature::fit),
+    rules: &super::rules::RULES,
     ..Form::PLAIN
 };
 

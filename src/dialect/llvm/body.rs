@@ -27,6 +27,8 @@ pub(super) struct Body<'t> {
     pub(super) builder: Builder<'t>,
     typed_pointers: bool,
     inlining: InliningStack,
+    /// Debug records can stand above the first instruction of an entry block with no label.
+    first_record: Option<u32>,
     /// The number that the next unnamed argument, block or value takes, if the header was seen.
     next_number: Option<u32>,
 }
@@ -41,6 +43,7 @@ impl<'t> Body<'t> {
             builder: Builder::new(text),
             typed_pointers,
             inlining: InliningStack::default(),
+            first_record: None,
             next_number: None,
         }
     }
@@ -63,9 +66,14 @@ impl<'t> Body<'t> {
         if content.starts_with("*** IR") || content.starts_with("; *** IR") {
             self.builder.paint(content, TokenKind::Heading);
         } else if let Some(comment) = content.strip_prefix(';') {
+            if comment.starts_with(" Function Attrs") {
+                let attributes = self.builder.span(content);
+                self.builder.function.signature.push(attributes);
+            }
             references::record_comment(&mut self.builder, content);
             self.inlining.read(&mut self.builder, comment.trim_start());
         } else if content.starts_with("#dbg_") {
+            self.first_record.get_or_insert(line);
             let first = self.builder.token_count();
             self.builder.paint(content, TokenKind::Faint);
             references::record(&mut self.builder, &lex(content), None, Access::Mentions);
@@ -90,6 +98,8 @@ impl<'t> Body<'t> {
         let whole = text.joined(line..end);
         let header = &whole[offset_in(whole, first)..];
         let lexemes = lex(header);
+        let signature = self.builder.span(header);
+        self.builder.function.signature.push(signature);
         self.builder.paint(lexemes[0].text, TokenKind::Keyword);
         self.next_number = Some(0);
         let Some(name) = lexemes.iter().position(|lexeme| lexeme.kind == Kind::Global) else {
@@ -152,6 +162,7 @@ impl<'t> Body<'t> {
     pub(super) fn instruction(&mut self, text: &'t str, line: u32) -> Statement {
         if self.builder.function.blocks.is_empty() {
             self.open_unnamed_block(line);
+            self.builder.extend_part(self.first_record.unwrap_or(line)..line);
         }
         let types = self.types(text);
         let statement = instruction::parse(&mut self.builder, types);

@@ -7,6 +7,7 @@ mod instruction;
 mod lexer;
 mod opcode;
 mod references;
+mod rules;
 mod scan;
 mod types;
 

@@ -6,8 +6,13 @@ use crate::dialect::syntax::{find, split, starts_with_any};
 use crate::dialect::{Form, Lead, Line, Opening, Reach, Role, TEXT, Verdict};
 use crate::model::SymbolKind;
 
-pub(super) const LLVM: Form =
-    Form { dialect: "llvm", unit_name: bare_name, locate: declarations::locate, ..Form::PLAIN };
+pub(super) const LLVM: Form = Form {
+    dialect: "llvm",
+    unit_name: bare_name,
+    locate: declarations::locate,
+    rules: &super::rules::RULES,
+    ..Form::PLAIN
+};
 
 const BODY: Form = Form { role: Role::Function, noun: "function", parse: body::parse, ..LLVM };
 
@@ -204,5 +209,9 @@ fn banner_opening(banner: &[u8]) -> Opening<'_> {
     let Some(pass) = pass else { return BANNER.opening() };
     let (pass, subject) = split(pass, b" on ").unwrap_or((pass, b""));
     let function = split(subject, b" in function ").map(|(_, name)| name);
-    BANNER.opening().staged(Some(pass)).named(function)
+    BANNER
+        .opening()
+        .staged(Some(pass))
+        .before_stage(banner.starts_with(b"Dump Before"))
+        .named(function)
 }

@@ -10,7 +10,11 @@ fn function(name: &str, constants: impl IntoIterator<Item = u32>) -> String {
 }
 
 fn compare(old: &[String], new: &[String]) -> Browser {
-    let mut browser = Browser::new(View::compare(Browser::pair(&old.concat(), &new.concat())));
+    let mut browser = Browser::new(View::compare(
+        Browser::pair(&old.concat(), &new.concat()),
+        Default::default(),
+        None,
+    ));
     browser.resize(160, 30);
     browser
 }
@@ -31,7 +35,7 @@ fn units_pair_by_name_and_only_changed_tokens_are_marked() {
     let old = [function("a", [1, 2]), function("gone", [5]), function("b", [3])];
     let mut browser =
         compare(&old, &[function("b", [3]), function("fresh", [6]), function("a", [1, 77])]);
-    browser.shows("1 changed · 1 added · 1 removed").shows("b  1 block · 3 lines · same");
+    browser.shows("1 changed · 1 added · 1 removed").shows("b  same · 1 block · 3 lines");
     assert_eq!(
         (marked(&browser, Element::Removed), marked(&browser, Element::Added)),
         ("2".to_owned(), "77".to_owned())
@@ -45,14 +49,14 @@ fn changes_are_stepped_through_and_the_rest_folds() {
         (0..100).map(|constant| if constant % 40 == 10 { constant + 1000 } else { constant });
     let mut browser = compare(&[function("a", 0..100)], &[function("a", changed)]);
     browser
-        .is_on("i32 10,")
-        .shows("33 unchanged lines")
+        .is_on("i32 1010,")
+        .shows("33 unchanged rows")
         .press("]c")
-        .is_on("i32 50,")
+        .is_on("i32 1050,")
         .press("]c]c")
-        .is_on("i32 90,")
+        .is_on("i32 1090,")
         .shows("No change below");
-    browser.press("2[c<Tab>").is_on("i32 1010,").press("4j<Enter>").shows("i32 20,");
+    browser.press("2[c<Tab>").is_on("i32 10,").press("4j<Enter>").shows("i32 20,");
     browser.press("zRG");
     assert_eq!(
         browser.lines().iter().filter(|line| line.matches("store i32 99,").count() == 2).count(),
@@ -62,12 +66,12 @@ fn changes_are_stepped_through_and_the_rest_folds() {
 
 #[test]
 fn two_lone_functions_pair_whatever_their_names() {
-    compare(&[function("f_1", [1])], &[function("f_2", [1])]).shows("1 changed");
+    compare(&[function("f_1", [1])], &[function("f_2", [1])]).shows("The two are the same");
 }
 
 #[test]
 fn equal_files_say_so() {
-    compare(&[function("a", [1])], &[function("a", [1])]).shows("The two files are the same");
+    compare(&[function("a", [1])], &[function("a", [1])]).shows("The two are the same");
 }
 
 #[test]
@@ -75,4 +79,119 @@ fn a_descent_takes_both_sides() {
     let mut browser = compare(&[dump("cart-before.ll")], &[dump("cart-after.ll")]);
     browser.press("j<Enter>").shows("› shop::discounted");
     assert_eq!(browser.lines().iter().filter(|line| line.matches("sdiv").count() == 2).count(), 1);
+}
+
+const OLD: &str = "define i8 @f(i8 %x) {\nentry:\n  %a = add i8 %x, 1\n  %b = call i8 @g(i8 %a)\n  br label %end\nend:\n  ret i8 %b\n}\ndefine i8 @g(i8 %y) {\n  ret i8 %y\n}\n";
+const NEW: &str = "define i8 @f(i8 %0) {\n  %2 = add i8 %0, 1\n  %3 = xor i8 %2, 7\n  br label %4\n4:\n  %5 = call i8 @g(i8 %2)\n  ret i8 %5\n}\ndefine i8 @g(i8 %0) {\n  ret i8 9\n}\n";
+
+fn renumbered() -> Browser {
+    compare(&[OLD.to_owned()], &[NEW.to_owned()])
+}
+
+#[test]
+fn a_value_shows_its_partner_and_a_move_its_other_end() {
+    let mut browser = renumbered();
+    browser.at("%2 = add").shows("%a on the old side");
+    assert!(
+        browser.buffer()[browser.place_of("%a = add")]
+            .modifier
+            .contains(ratatui::style::Modifier::UNDERLINED)
+    );
+    browser.at("%5 = call").shows("6>").shows("4<").shows("moved: line 4 on the old side");
+}
+
+#[test]
+fn definitions_uses_folds_and_search_work_on_both_sides() {
+    let mut browser = renumbered();
+    browser
+        .at("%b = call")
+        .is_on("‸%b = call")
+        .press("gr<Enter>")
+        .is_on("ret i8 ‸%b")
+        .shows("(old)");
+    browser.press("/xor<Enter>").shows("(new)").at("%2, 7").press("gd").is_on("‸%2 = add");
+    browser.press("zM").shows("entry:  3 statements").shows("4:  2 statements").hides("xor");
+}
+
+#[test]
+fn toggles() {
+    let mut browser = renumbered();
+    browser
+        .press("=")
+        .shows("%3′ = xor i8 %a, 7")
+        .shows("old names")
+        .press("=")
+        .shows("%3 = xor i8 %2, 7");
+    browser.press("T").shows("by lines");
+    assert!(marked(&browser, Element::Removed).contains("%x"));
+    browser.press("TU");
+    assert_eq!(browser.place_of("ret i8 9").1, browser.place_of("ret i8 %y").1 + 1);
+    renumbered().resize(80, 24).hides("%a = add").shows("%2 = add");
+}
+
+#[test]
+fn two_units_of_one_paste_are_compared() {
+    let mut browser = Browser::of(&format!("Before:\n{OLD}After:\n{NEW}"));
+    browser
+        .resize(160, 30)
+        .press("D")
+        .shows("No unit is marked")
+        .press("m]]]]D")
+        .shows("+1 >1")
+        .is_on("‸%b = call");
+    browser.press("<Esc>").hides("(old)").hides("(new)");
+}
+
+#[test]
+fn a_descent_from_two_units_compares_their_callees() {
+    let caller = "define i8 @f() {\n  %a = call i8 @g()\n  ret i8 %a\n}\n";
+    let mut browser = Browser::of(&format!(
+        "{caller}define i8 @g() {{\n  ret i8 1\n}}\n{caller}define i8 @g() {{\n  ret i8 2\n}}\n"
+    ));
+    browser.resize(160, 30).press("m2]]Dj<Enter>").shows("f › g");
+    assert_eq!(
+        (marked(&browser, Element::Removed), marked(&browser, Element::Added)),
+        ("1".to_owned(), "2".to_owned())
+    );
+}
+
+#[test]
+fn passes_are_stepped_through_on_the_same_statement() {
+    let mut browser = Browser::example("cart-passes.log");
+    browser
+        .resize(160, 40)
+        .shows("shop::total(shop::Item")
+        .press("[[")
+        .shows("SimplifyCFGPass")
+        .shows("LoopRotatePass")
+        .hides("LoopSimplifyPass");
+    browser
+        .at("%add = add")
+        .press("]p")
+        .shows("SROAPass on")
+        .is_on("‸%add = add")
+        .press("]p")
+        .shows("SimplifyCFGPass on")
+        .is_on("‸%add = add");
+    browser
+        .press("[p")
+        .shows("SROAPass on")
+        .press("[p")
+        .shows("No earlier pass")
+        .press("9]p]p")
+        .shows("No later pass");
+}
+
+#[test]
+fn a_statement_lists_the_passes_that_touched_it() {
+    let mut browser = Browser::example("cart-passes.log");
+    browser
+        .resize(160, 40)
+        .press("[[")
+        .at("%sum = alloca")
+        .press("p")
+        .shows("seen     first print")
+        .shows("removed  SROAPass");
+    browser.press("j<Enter>").shows("SROAPass on").shows("(old)").is_on("‸%sum = alloca");
+    Browser::example("cart-before.ll").press("]p").shows("This is no log of passes");
 }

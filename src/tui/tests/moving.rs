@@ -206,6 +206,7 @@ fn any_keys() -> impl Strategy<Value = Vec<String>> {
         "<C-n>",
         " ",
         "7",
+        "m]]D",
         "/a<Enter>",
         "/.<Enter>",
         ":9<Enter>",
@@ -224,7 +225,7 @@ proptest! {
         texts in (damaged_dump(), damaged_dump()), compares: bool, keys in any_keys(), size in (1_u16..170, 1_u16..50),
     ) {
         let document = Document::of(&[("old", &texts.0), ("new", &texts.1)]);
-        let mut browser = Browser::new(if compares { View::compare(document) } else { View::browse(document) });
+        let mut browser = Browser::new(if compares { View::compare(document, Default::default(), None) } else { View::browse(document) });
         browser.resize(size.0, size.1);
         for key in keys {
             browser.press(&key);

@@ -32,7 +32,9 @@ fn threads() {
 #[test]
 fn comparison() {
     let document = Browser::pair(&dump("cart-before.ll"), &dump("cart-after.ll"));
-    assert_snapshot!(Browser::new(View::compare(document)).resize(160, 24).screen());
+    assert_snapshot!(
+        Browser::new(View::compare(document, Default::default(), None)).resize(160, 24).screen()
+    );
 }
 
 #[test]

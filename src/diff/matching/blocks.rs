@@ -1,0 +1,173 @@
+//! The two ways to pair blocks.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::body::{Body, LEVELS};
+use super::{Partners, overlap, with_unique_keys};
+
+/// Beyond this many candidates, blocks are not compared each with each.
+const MOST_CANDIDATES: usize = 40_000;
+
+fn none_paired(bodies: &[Body; 2]) -> Partners {
+    Partners::new(bodies.each_ref().map(|body| body.members.len()))
+}
+
+/// Follows both sides' branches in step, from the entries and then from what those do not reach.
+pub(super) fn as_written(bodies: &[Body; 2]) -> Partners {
+    let mut partners = none_paired(bodies);
+    let follow = |partners: &mut Partners, root: [usize; 2]| {
+        let mut stack = vec![root];
+        while let Some(pair) = stack.pop() {
+            if partners.pair(pair) {
+                let [old, new] = [0, 1].map(|side| &bodies[side].successors[pair[side]]);
+                stack.extend(old.iter().zip(new).map(|(&old, &new)| [old, new]).rev());
+            }
+        }
+    };
+    if bodies.iter().all(|body| !body.members.is_empty()) {
+        follow(&mut partners, [0, 0]);
+    }
+    // Other roots have no order of their own, so like goes with like.
+    let roots = [0, 1].map(|side| {
+        let body = &bodies[side];
+        let mut free: Vec<usize> =
+            (0..body.members.len()).filter(|&block| partners.of(side, block).is_none()).collect();
+        free.sort_by_key(|&block| {
+            (
+                !body.predecessors[block].is_empty(),
+                body.block_hashes[0][block],
+                body.block_hashes[LEVELS - 1][block],
+            )
+        });
+        free
+    });
+    for (&old, &new) in roots[0].iter().zip(&roots[1]) {
+        follow(&mut partners, [old, new]);
+    }
+    partners
+}
+
+/// Takes the best candidate pair again and again. Each pair makes candidates of its neighbours,
+/// and those outrank blocks that are merely alike.
+pub(super) fn by_content(bodies: &[Body; 2]) -> Partners {
+    let mut search =
+        Search { bodies, features: bodies.each_ref().map(features), candidates: BinaryHeap::new() };
+    let mut partners = none_paired(bodies);
+    if bodies.iter().all(|body| !body.is_partial && !body.members.is_empty()) {
+        search.candidates.push((u32::MAX, Reverse([0, 0])));
+    }
+    search.propose_strangers();
+    while let Some((_, Reverse(pair))) = search.candidates.pop() {
+        if partners.pair(pair) {
+            search.propose_neighbours(
+                &partners,
+                [0, 1].map(|side| &bodies[side].successors[pair[side]][..]),
+            );
+            search.propose_neighbours(
+                &partners,
+                [0, 1].map(|side| &bodies[side].predecessors[pair[side]][..]),
+            );
+        }
+    }
+    partners
+}
+
+/// For each block, sorted hashes of its statements, from the loosest to the strictest.
+fn features(body: &Body) -> Vec<Vec<u64>> {
+    let of_block = |members: &Vec<usize>| {
+        let hashes = members.iter().flat_map(|&member| {
+            [body.ops[member], body.key(member), body.statement_hashes[1][member]]
+        });
+        let mut hashes: Vec<u64> = hashes.collect();
+        hashes.sort_unstable();
+        hashes
+    };
+    body.members.iter().map(of_block).collect()
+}
+
+struct Search<'a> {
+    bodies: &'a [Body<'a>; 2],
+    features: [Vec<Vec<u64>>; 2],
+    candidates: BinaryHeap<(u32, Reverse<[usize; 2]>)>,
+}
+
+impl Search<'_> {
+    fn likeness(&self, pair: [usize; 2]) -> f32 {
+        overlap([0, 1].map(|side| &self.features[side][pair[side]][..]))
+    }
+
+    /// Names that a compiler chose, unlike numbers, mostly outlast a pass.
+    fn share_a_name(&self, pair: [usize; 2]) -> bool {
+        let [old, new] = [0, 1].map(|side| {
+            self.bodies[side].section.str(self.bodies[side].function.blocks[pair[side]].name)
+        });
+        old == new && old.parse::<u32>().is_err()
+    }
+
+    fn propose(&mut self, pair: [usize; 2], score: f32) {
+        let [old, new] = self.bodies;
+        let equal_levels = (0..LEVELS)
+            .filter(|&level| old.block_hashes[level][pair[0]] == new.block_hashes[level][pair[1]])
+            .count();
+        let score =
+            score + 0.04 * equal_levels as f32 + if self.share_a_name(pair) { 0.02 } else { 0.0 };
+        self.candidates.push(((score * 10_000.0) as u32, Reverse(pair)));
+    }
+
+    /// Blocks that are alike, wherever they are. A lone branch is like too many to count.
+    fn propose_strangers(&mut self) {
+        let bodies = self.bodies;
+        let sizeable = |side: usize| {
+            (0..bodies[side].members.len())
+                .filter(move |&block| bodies[side].members[block].len() > 1)
+        };
+        for level in [0, LEVELS - 1] {
+            let keyed = |side: usize| {
+                let blocks = (0..bodies[side].members.len())
+                    .filter(move |&block| level > 0 || bodies[side].members[block].len() > 1);
+                blocks.map(move |block| (bodies[side].block_hashes[level][block], block))
+            };
+            with_unique_keys([keyed(0), keyed(1)])
+                .into_iter()
+                .for_each(|pair| self.propose(pair, 1.0));
+        }
+        if sizeable(0).count() * sizeable(1).count() <= MOST_CANDIDATES {
+            for pair in sizeable(0).flat_map(|old| sizeable(1).map(move |new| [old, new])) {
+                let likeness = self.likeness(pair);
+                if likeness >= 0.4 || likeness >= 0.2 && self.share_a_name(pair) {
+                    self.propose(pair, likeness);
+                }
+            }
+        }
+    }
+
+    fn propose_neighbours(&mut self, partners: &Partners, neighbours: [&[usize]; 2]) {
+        const FEW: usize = 32;
+        let free = [0, 1].map(|side| {
+            neighbours[side]
+                .iter()
+                .copied()
+                .enumerate()
+                .filter(|&(_, block)| partners.of(side, block).is_none())
+                .collect::<Vec<_>>()
+        });
+        for (nth, &(old_position, old)) in free[0].iter().enumerate() {
+            let others = if free[0].len().max(free[1].len()) <= FEW {
+                &free[1][..]
+            } else {
+                free[1].get(nth..=nth).unwrap_or_default()
+            };
+            for &(new_position, new) in others {
+                let likeness = self.likeness([old, new]);
+                let is_only = free.iter().all(|free| free.len() == 1);
+                if likeness >= 0.2 || is_only && likeness > 0.0 || self.share_a_name([old, new]) {
+                    self.propose(
+                        [old, new],
+                        0.4 + likeness + if old_position == new_position { 0.03 } else { 0.0 },
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! The edits that a pairing implies.
+
+use super::Pairing;
+use super::body::Body;
+use crate::diff::atoms::differences;
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum EditKind {
+    Added,
+    Removed,
+    Changed,
+    /// To another block, or past other statements of its own, and otherwise the same.
+    Moved,
+}
+
+impl EditKind {
+    pub(crate) const ALL: [Self; 4] = [Self::Changed, Self::Added, Self::Removed, Self::Moved];
+
+    /// What it is for these sides to differ.
+    pub(crate) fn between<Item>(sides: &[Option<Item>; 2]) -> Self {
+        match sides {
+            [None, _] => Self::Added,
+            [_, None] => Self::Removed,
+            _ => Self::Changed,
+        }
+    }
+
+    pub(crate) fn sign(self) -> char {
+        match self {
+            Self::Added => '+',
+            Self::Removed => '-',
+            Self::Changed => '~',
+            Self::Moved => '>',
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Edit {
+    pub(crate) kind: EditKind,
+    /// Neither, for a change of the signature.
+    pub(crate) statements: [Option<usize>; 2],
+    /// Whether it has kept its place among its neighbours.
+    pub(crate) is_in_place: bool,
+    /// What differs, on each side.
+    pub(crate) marks: [Vec<Span>; 2],
+}
+
+impl Pairing<'_> {
+    pub(super) fn edits(&self) -> Vec<Edit> {
+        let [old, new] = self.bodies;
+        let mut edits = Vec::new();
+        if !old.signature.is_empty() && !new.signature.is_empty() {
+            let marks =
+                differences([&old.signature, &new.signature], |side, atom| self.value(side, atom));
+            edits.extend(marks.map(|marks| Edit {
+                kind: EditKind::Changed,
+                statements: [None; 2],
+                is_in_place: true,
+                marks,
+            }));
+        }
+        let mut is_in_place = vec![false; new.atoms.len()];
+        for [_, statement] in self.blocks.pairs().flat_map(|blocks| self.in_order(blocks)) {
+            is_in_place[statement] = true;
+        }
+        let in_view = [0, 1].map(|side| self.blocks_in_view(side));
+        let one_sided = |side: usize, statement: usize| {
+            let (kind, statements) = if side == 0 {
+                (EditKind::Removed, [Some(statement), None])
+            } else {
+                (EditKind::Added, [None, Some(statement)])
+            };
+            in_view[side][self.bodies[side].block_of(statement)].then(|| Edit {
+                kind,
+                statements,
+                is_in_place: false,
+                marks: Default::default(),
+            })
+        };
+        for &statement in new.members.iter().flatten() {
+            edits.extend(match self.statements.of(1, statement) {
+                Some(partner) => self.paired_edit([partner, statement], is_in_place[statement]),
+                None => one_sided(1, statement),
+            });
+        }
+        let removed = old
+            .members
+            .iter()
+            .flatten()
+            .filter(|&&statement| self.statements.of(0, statement).is_none());
+        edits.extend(removed.filter_map(|&statement| one_sided(0, statement)));
+        edits
+    }
+
+    fn paired_edit(&self, pair: [usize; 2], is_in_place: bool) -> Option<Edit> {
+        let marks = differences(
+            [0, 1].map(|side| &self.bodies[side].atoms[pair[side]][..]),
+            |side, atom| self.value(side, atom),
+        );
+        let kind = match marks {
+            Some(_) => EditKind::Changed,
+            None if !is_in_place => EditKind::Moved,
+            None if self.falls_elsewhere(pair) => EditKind::Changed,
+            None => return None,
+        };
+        Some(Edit {
+            kind,
+            statements: pair.map(Some),
+            is_in_place,
+            marks: marks.unwrap_or_default(),
+        })
+    }
+
+    /// Whether two last statements, alike in their text, pass control to different blocks.
+    fn falls_elsewhere(&self, pair: [usize; 2]) -> bool {
+        let unnamed = [0, 1].map(|side| {
+            let body = &self.bodies[side];
+            let block = body.block_of(pair[side]);
+            let is_named = |&target: &usize| {
+                body.locals(pair[side]).any(|id| id == body.function.blocks[target].label)
+            };
+            let falls_to = Some(block + 1).filter(|next| {
+                body.members[block].last() == Some(&pair[side])
+                    && body.successors[block].contains(next)
+            });
+            falls_to.filter(|target| !is_named(target) && self.blocks.of(side, *target).is_some())
+        });
+        matches!(unnamed, [Some(old), Some(new)] if self.blocks.of(0, old) != Some(new))
+    }
+
+    /// Beside a loop's print, most of a function is just not shown. A block of it is gone only if
+    /// it lay between blocks that are shown.
+    fn blocks_in_view(&self, side: usize) -> Vec<bool> {
+        let body = &self.bodies[side];
+        if !self.bodies[1 - side].is_partial {
+            return vec![true; body.members.len()];
+        }
+        let [after, before] = [&body.successors, &body.predecessors]
+            .map(|edges| self.reached_from_pairs(side, body, edges));
+        after.into_iter().zip(before).map(|(after, before)| after && before).collect()
+    }
+
+    /// Stops at the blocks that the loop's print names but does not show.
+    fn reached_from_pairs(&self, side: usize, body: &Body, edges: &[Vec<usize>]) -> Vec<bool> {
+        let mut reached: Vec<bool> =
+            (0..edges.len()).map(|block| self.blocks.of(side, block).is_some()).collect();
+        let mut stack: Vec<usize> = (0..edges.len()).filter(|&block| reached[block]).collect();
+        while let Some(block) = stack.pop() {
+            for &next in &edges[block] {
+                if self.symbols.of(side, body.function.blocks[next].label.index()).is_none()
+                    && !std::mem::replace(&mut reached[next], true)
+                {
+                    stack.push(next);
+                }
+            }
+        }
+        reached
+    }
+}

@@ -1,0 +1,153 @@
+//! Pairs the blocks, statements and names of two functions, and reads the edits off that pairing.
+//!
+//! Two pairings are tried, and the one with fewer edits wins. The first follows the branches in the
+//! order they are written, which is exact for a renamed function or one small edit. The second goes
+//! by content, and copes with changed control flow.
+
+mod blocks;
+mod body;
+mod edits;
+mod names;
+mod statements;
+
+pub(crate) use edits::{Edit, EditKind};
+
+use super::atoms::Reader;
+use super::context::Context;
+use crate::document::{Document, Loaded};
+use crate::model::SymbolId;
+use body::Body;
+
+/// A function with more statements gets the diff of lines.
+pub(super) const MOST_STATEMENTS: usize = 100_000;
+
+/// For each side, each item's partner on the other.
+#[derive(Clone, Default)]
+pub(super) struct Partners([Vec<Option<usize>>; 2]);
+
+impl Partners {
+    fn new(counts: [usize; 2]) -> Self {
+        Self(counts.map(|count| vec![None; count]))
+    }
+
+    pub(super) fn of(&self, side: usize, item: usize) -> Option<usize> {
+        self.0[side].get(item).copied().flatten()
+    }
+
+    fn are_free(&self, [old, new]: [usize; 2]) -> bool {
+        self.0[0][old].is_none() && self.0[1][new].is_none()
+    }
+
+    /// Does nothing unless both are free.
+    fn pair(&mut self, [old, new]: [usize; 2]) -> bool {
+        let are_free = self.are_free([old, new]);
+        if are_free {
+            (self.0[0][old], self.0[1][new]) = (Some(new), Some(old));
+        }
+        are_free
+    }
+
+    /// In the old side's order.
+    fn pairs(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.0[0].iter().enumerate().filter_map(|(old, new)| Some([old, (*new)?]))
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Matching {
+    pub(super) blocks: Partners,
+    pub(super) statements: Partners,
+    pub(super) symbols: Partners,
+    /// In the order of the new side, then of the old.
+    pub(super) edits: Vec<Edit>,
+}
+
+impl Matching {
+    /// `None` where a side is no function, or is over the budget.
+    pub(super) fn new(
+        document: &Document,
+        context: &Context,
+        sections: [&Loaded; 2],
+    ) -> Option<Self> {
+        let functions = [sections[0].function()?, sections[1].function()?];
+        if functions.iter().any(|function| function.statements.len() > MOST_STATEMENTS) {
+            return None;
+        }
+        let readers = Reader::pair(document, context, sections.map(|section| &section.region));
+        let bodies =
+            Body::pair([0, 1].map(|side| (sections[side], functions[side], &readers[side])));
+        let as_written = Pairing::new(&bodies, blocks::as_written(&bodies)).finish(true);
+        if as_written.edits.len() <= 1 && !bodies.iter().any(|body| body.is_partial) {
+            return Some(as_written);
+        }
+        let by_content = Pairing::new(&bodies, blocks::by_content(&bodies)).finish(false);
+        // Where a loop sits in its function, only content can tell.
+        let is_comparable = bodies[0].is_partial == bodies[1].is_partial;
+        Some(if is_comparable && as_written.edits.len() < by_content.edits.len() {
+            as_written
+        } else {
+            by_content
+        })
+    }
+
+    pub(super) fn partner_of(&self, side: usize, symbol: SymbolId) -> Option<SymbolId> {
+        self.symbols.of(side, symbol.index()).map(SymbolId::new)
+    }
+
+    /// The edit that a statement is part of.
+    pub(super) fn edit_of(&self, side: usize, statement: usize) -> Option<&Edit> {
+        self.edits.iter().find(|edit| edit.statements[side] == Some(statement))
+    }
+}
+
+/// A pairing under way.
+struct Pairing<'a> {
+    bodies: &'a [Body<'a>; 2],
+    blocks: Partners,
+    statements: Partners,
+    symbols: Partners,
+}
+
+impl<'a> Pairing<'a> {
+    fn new(bodies: &'a [Body<'a>; 2], blocks: Partners) -> Self {
+        let statements =
+            Partners::new(bodies.each_ref().map(|body| body.function.statements.len()));
+        let symbols = Partners::new(bodies.each_ref().map(|body| body.section.symbol_count()));
+        let mut pairing = Self { bodies, blocks, statements, symbols };
+        pairing.pair_labels_and_arguments();
+        pairing
+    }
+
+    fn finish(mut self, in_step: bool) -> Matching {
+        self.pair_statements(in_step);
+        let edits = self.edits();
+        Matching { blocks: self.blocks, statements: self.statements, symbols: self.symbols, edits }
+    }
+}
+
+/// Pairs the items that have a key which no other has on either side.
+fn with_unique_keys(keyed: [impl Iterator<Item = (u64, usize)>; 2]) -> Vec<[usize; 2]> {
+    let mut by_key: rustc_hash::FxHashMap<u64, [(usize, usize); 2]> =
+        rustc_hash::FxHashMap::default();
+    for (side, items) in keyed.into_iter().enumerate() {
+        for (key, item) in items {
+            let (count, latest) = &mut by_key.entry(key).or_default()[side];
+            (*count, *latest) = (*count + 1, item);
+        }
+    }
+    let unique = by_key.into_values().filter(|sides| sides.iter().all(|&(count, _)| count == 1));
+    let mut pairs: Vec<[usize; 2]> = unique.map(|sides| sides.map(|(_, item)| item)).collect();
+    pairs.sort_unstable();
+    pairs
+}
+
+/// How much two sorted lists share, from 0 to 1.
+fn overlap([mut one, mut other]: [&[u64]; 2]) -> f32 {
+    let (total, mut shared) = (one.len() + other.len(), 0);
+    while let ([first, ..], [second, ..]) = (one, other) {
+        shared += 2 * usize::from(first == second);
+        (one, other) =
+            (&one[usize::from(first <= second)..], &other[usize::from(second <= first)..]);
+    }
+    if total == 0 { 1.0 } else { shared as f32 / total as f32 }
+}

@@ -1,0 +1,117 @@
+//! Pairs the names that no statement defines: labels, arguments, slots, and what a fragment lacks.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+
+use super::Pairing;
+use crate::diff::atoms::{Atom, Meaning, mix};
+use crate::model::{Owner, SymbolId, SymbolKind};
+
+impl Pairing<'_> {
+    pub(super) fn pair_labels_and_arguments(&mut self) {
+        let [old, new] = self.bodies;
+        for [old_block, new_block] in self.blocks.pairs() {
+            self.symbols.pair([
+                old.function.blocks[old_block].label.index(),
+                new.function.blocks[new_block].label.index(),
+            ]);
+        }
+        if old.arguments.len() == new.arguments.len() {
+            for (old, new) in old.arguments.iter().zip(&new.arguments) {
+                self.symbols.pair([old.index(), new.index()]);
+            }
+        }
+    }
+
+    /// Equal for two atoms that are the same under the pairing so far. An unpaired name equals nothing.
+    pub(super) fn value(&self, side: usize, atom: &Atom) -> u64 {
+        match atom.meaning {
+            Meaning::Fixed(word) => word,
+            Meaning::Local(id) if side == 0 => mix(1, id.index() as u64),
+            Meaning::Local(id) => self
+                .symbols
+                .of(1, id.index())
+                .map_or(mix(2, id.index() as u64), |old| mix(1, old as u64)),
+        }
+    }
+
+    /// As [`Self::value`], but a name that is paired only later counts as any such name.
+    pub(super) fn settled_value(&self, side: usize, atom: &Atom) -> u64 {
+        match atom.meaning {
+            Meaning::Local(id)
+                if self.symbols.of(side, id.index()).is_none()
+                    && (atom.group > 0 || self.is_free(side, id)) =>
+            {
+                0
+            }
+            _ => self.value(side, atom),
+        }
+    }
+
+    fn is_free(&self, side: usize, id: SymbolId) -> bool {
+        !matches!(self.bodies[side].section.symbol(id).owner, Owner::Statement(_) | Owner::Block(_))
+    }
+
+    /// The names of two statements, place by place. A phi's inputs are lined up by their blocks.
+    pub(super) fn operands_in_step(
+        &self,
+        pair: [usize; 2],
+    ) -> impl Iterator<Item = (SymbolId, SymbolId)> + use<> {
+        let [old, new] = [0, 1].map(|side| {
+            let body = &self.bodies[side];
+            let names = body.atoms[pair[side]].iter().filter_map(|atom| match atom.meaning {
+                Meaning::Local(id) => Some((atom, id)),
+                Meaning::Fixed(_) => None,
+            });
+            let names: Vec<(&Atom, SymbolId)> = names.collect();
+            let mut stretches: Vec<&[(&Atom, SymbolId)]> =
+                names.chunk_by(|one, next| one.0.group == next.0.group).collect();
+            stretches.sort_by_key(|stretch| {
+                let label = stretch.iter().find(|&&(atom, id)| {
+                    atom.group > 0 && body.section.symbol(id).kind == SymbolKind::Label
+                });
+                label
+                    .filter(|(_, id)| self.symbols.of(side, id.index()).is_some())
+                    .map(|(atom, _)| self.value(side, atom))
+            });
+            stretches.into_iter().flatten().map(|&(_, id)| id).collect::<Vec<_>>()
+        });
+        old.into_iter().zip(new)
+    }
+
+    /// Each pair of statements votes for the names that stand in the same places in it.
+    pub(super) fn pair_free_names(&mut self) {
+        let bodies = self.bodies;
+        let mut votes: FxHashMap<[usize; 2], usize> = FxHashMap::default();
+        for pair in self
+            .statements
+            .pairs()
+            .filter(|&[old, new]| bodies[0].locals(old).count() == bodies[1].locals(new).count())
+        {
+            for (old, new) in self.operands_in_step(pair) {
+                let are_labels = [bodies[0].section.symbol(old), bodies[1].section.symbol(new)]
+                    .map(|symbol| symbol.kind == SymbolKind::Label);
+                // What a loop's print lacks, the whole function has.
+                let may_pair = [(0, old), (1, new)].iter().all(|&(side, id)| {
+                    self.is_free(side, id)
+                        || bodies[1 - side].is_partial && !bodies[side].is_partial
+                });
+                if may_pair
+                    && (self.is_free(0, old) || self.is_free(1, new))
+                    && are_labels[0] == are_labels[1]
+                {
+                    *votes.entry([old.index(), new.index()]).or_default() += 1;
+                }
+            }
+        }
+        let name = |side: usize, index: usize| bodies[side].section.name_of(SymbolId::new(index));
+        let mut ranked: Vec<([usize; 2], usize)> = votes.into_iter().collect();
+        ranked.sort_unstable_by_key(|&([old, new], count)| {
+            (Reverse(count), name(0, old) != name(1, new), [old, new])
+        });
+        for (pair, _) in ranked {
+            self.symbols.pair(pair);
+        }
+    }
+}

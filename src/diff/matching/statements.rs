@@ -1,0 +1,275 @@
+//! Pairs statements, from the surest evidence to the weakest.
+
+use super::body::LEVELS;
+use super::{Pairing, overlap, with_unique_keys};
+use crate::diff::atoms::{in_canonical_order, mix};
+use crate::diff::lines::runs;
+
+/// A longer stretch of unpaired statements is not searched for the best alignment.
+const LONGEST_GAP: usize = 200;
+
+/// The unpaired statements of each side between two pairs that are in order.
+type Gap = [Vec<usize>; 2];
+
+impl Pairing<'_> {
+    /// With `in_step`, blocks of equal length are taken to differ only within their statements.
+    pub(super) fn pair_statements(&mut self, in_step: bool) {
+        let bodies = self.bodies;
+        if in_step {
+            let is_in_step = |[old, new]: &Gap| {
+                old.len() == new.len()
+                    && old
+                        .iter()
+                        .zip(new)
+                        .filter(|&(&old, &new)| bodies[0].ops[old] != bodies[1].ops[new])
+                        .count()
+                        <= 1
+            };
+            let pairs: Vec<[usize; 2]> = self
+                .gaps()
+                .into_iter()
+                .filter(is_in_step)
+                .flat_map(|[old, new]| old.into_iter().zip(new).map(<[usize; 2]>::from))
+                .collect();
+            self.pair_all(pairs);
+        }
+        for level in [LEVELS - 1, 2, 1] {
+            self.pair_in_order(level);
+        }
+        self.pair_identical();
+        self.pair_in_order(0);
+        self.pair_identical();
+        self.pair_by_users();
+        self.pair_free_names();
+        let pairs: Vec<[usize; 2]> =
+            self.gaps().iter().flat_map(|gap| self.best_alignment(gap)).collect();
+        self.pair_all(pairs);
+        self.pair_identical();
+        self.pair_strays();
+        self.pair_identical();
+        self.pair_by_users();
+        self.pair_free_names();
+    }
+
+    fn pair_all(&mut self, pairs: Vec<[usize; 2]>) -> bool {
+        let mut any = false;
+        for pair in pairs {
+            if self.statements.pair(pair) {
+                any = true;
+                if let [Some(old), Some(new)] =
+                    [0, 1].map(|side| self.bodies[side].function.statements[pair[side]].value)
+                {
+                    self.symbols.pair([old.index(), new.index()]);
+                }
+            }
+        }
+        any
+    }
+
+    fn unpaired(&self, side: usize) -> impl Iterator<Item = usize> {
+        self.bodies[side]
+            .members
+            .iter()
+            .flatten()
+            .copied()
+            .filter(move |&statement| self.statements.of(side, statement).is_none())
+    }
+
+    /// The most pairs of a pair of blocks that have the same order on both sides.
+    pub(super) fn in_order(&self, blocks: [usize; 2]) -> Vec<[usize; 2]> {
+        let paired = self.bodies[0].members[blocks[0]]
+            .iter()
+            .filter_map(|&old| Some([old, self.statements.of(0, old)?]));
+        longest_rising(
+            &paired
+                .filter(|&[_, new]| self.bodies[1].block_of(new) == blocks[1])
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    fn gaps(&self) -> Vec<Gap> {
+        let mut gaps = Vec::new();
+        for blocks in self.blocks.pairs() {
+            let mut rest = [0, 1].map(|side| &self.bodies[side].members[blocks[side]][..]);
+            for anchor in self.in_order(blocks).into_iter().chain([[usize::MAX; 2]]) {
+                let gap: Gap = [0, 1].map(|side| {
+                    let (before, after) = rest[side].split_at(
+                        rest[side].partition_point(|&statement| statement < anchor[side]),
+                    );
+                    rest[side] = after;
+                    before
+                        .iter()
+                        .copied()
+                        .filter(|&statement| self.statements.of(side, statement).is_none())
+                        .collect()
+                });
+                gaps.extend(Some(gap).filter(|gap| gap.iter().all(|side| !side.is_empty())));
+            }
+        }
+        gaps
+    }
+
+    fn pair_in_order(&mut self, level: usize) {
+        for gap in self.gaps() {
+            let hashes = [0, 1].map(|side| {
+                let hashes = &self.bodies[side].statement_hashes[level];
+                gap[side].iter().map(move |&statement| hashes[statement])
+            });
+            let same = runs(hashes).into_iter().filter(|&(_, same)| same);
+            let pairs = same
+                .flat_map(|([old, new], _)| old.zip(new))
+                .map(|(old, new)| [gap[0][old], gap[1][new]]);
+            self.pair_all(pairs.collect());
+        }
+    }
+
+    /// Statements that say the same of the same values, wherever they stand. Each round settles
+    /// operands for the next.
+    fn pair_identical(&mut self) {
+        const ROUNDS: usize = 12;
+        for _ in 0..ROUNDS {
+            let pairs = [true, false].map(|within_block| {
+                let keyed = |side: usize| {
+                    let (this, body) = (&*self, &self.bodies[side]);
+                    this.unpaired(side).filter_map(move |statement| {
+                        let block = body.block_of(statement);
+                        let place = if side == 0 { Some(block) } else { this.blocks.of(1, block) }
+                            .filter(|_| within_block);
+                        let says_little = body.members[block].last() == Some(&statement)
+                            && body.locals(statement).next().is_none();
+                        let values = in_canonical_order(&body.atoms[statement], |atom| {
+                            this.settled_value(side, atom)
+                        });
+                        let key = values
+                            .into_iter()
+                            .fold(place.map_or(0, |block| block as u64 + 1), |sum, (value, _)| {
+                                mix(sum, value)
+                            });
+                        (place.is_some() || !within_block && !says_little)
+                            .then_some((key, statement))
+                    })
+                };
+                with_unique_keys([keyed(0), keyed(1)])
+            });
+            if !self.pair_all(pairs.concat()) {
+                return;
+            }
+        }
+    }
+
+    /// Statements that both moved and changed: of a kind that each side has just one of left, and
+    /// with an operand in common.
+    fn pair_strays(&mut self) {
+        let keyed = |side: usize| {
+            let body = &self.bodies[side];
+            self.unpaired(side)
+                .filter(|&statement| body.function.statements[statement].value.is_some())
+                .map(|statement| (body.key(statement), statement))
+        };
+        let share_an_operand = |&pair: &[usize; 2]| {
+            self.operands_in_step(pair)
+                .any(|(old, new)| self.symbols.of(0, old.index()) == Some(new.index()))
+        };
+        let pairs =
+            with_unique_keys([keyed(0), keyed(1)]).into_iter().filter(share_an_operand).collect();
+        self.pair_all(pairs);
+    }
+
+    /// Where paired statements read two unpaired values in the same place, those are one value
+    /// that changed. Its users then show no change of their own.
+    fn pair_by_users(&mut self) {
+        let [old_body, new_body] = self.bodies;
+        let mut users: Vec<[usize; 2]> = self.statements.pairs().collect();
+        while let Some([old_user, new_user]) = users.pop() {
+            if old_body.key(old_user) != new_body.key(new_user) {
+                continue;
+            }
+            for (old, new) in self.operands_in_step([old_user, new_user]) {
+                let Some((old, new)) = old_body.definer(old).zip(new_body.definer(new)) else {
+                    continue;
+                };
+                let stays =
+                    self.blocks.of(0, old_body.block_of(old)) == Some(new_body.block_of(new));
+                let is_plausible = old_body.ops[old] == new_body.ops[new]
+                    || self.affinity([old, new]) > 0.0
+                    || stays && self.likeness([old, new]) >= 0.5;
+                if is_plausible && self.pair_all(vec![[old, new]]) {
+                    users.push([old, new]);
+                }
+            }
+        }
+    }
+
+    /// From 0 to 1.
+    fn likeness(&self, pair: [usize; 2]) -> f32 {
+        let values = [0, 1].map(|side| {
+            let mut values: Vec<u64> = self.bodies[side].atoms[pair[side]]
+                .iter()
+                .map(|atom| self.settled_value(side, atom))
+                .collect();
+            values.sort_unstable();
+            values
+        });
+        overlap([&values[0], &values[1]])
+    }
+
+    /// How well one statement could be the other, changed. Zero if it could not.
+    fn affinity(&self, pair: [usize; 2]) -> f32 {
+        let [old, new] = self.bodies;
+        let likeness = self.likeness(pair);
+        let is_last = |side: usize| {
+            self.bodies[side].members[self.bodies[side].block_of(pair[side])].last()
+                == Some(&pair[side])
+        };
+        let mut operands = old.locals(pair[0]).map(|id| self.symbols.of(0, id.index())).peekable();
+        let same_operands = operands.peek().is_some()
+            && operands.eq(new.locals(pair[1]).map(|id| Some(id.index())));
+        match old.ops[pair[0]] == new.ops[pair[1]] {
+            true if likeness >= 0.5 || is_last(0) && is_last(1) => 1.0 + likeness,
+            false if same_operands && likeness >= 0.5 => likeness,
+            _ => 0.0,
+        }
+    }
+
+    fn best_alignment(&self, [old, new]: &Gap) -> Vec<[usize; 2]> {
+        if old.len().max(new.len()) > LONGEST_GAP {
+            return Vec::new();
+        }
+        let mut best = vec![vec![0.0_f32; new.len() + 1]; old.len() + 1];
+        for (row, column) in (0..old.len())
+            .rev()
+            .flat_map(|row| (0..new.len()).rev().map(move |column| (row, column)))
+        {
+            let paired = self.affinity([old[row], new[column]]) + best[row + 1][column + 1];
+            best[row][column] = paired.max(best[row + 1][column]).max(best[row][column + 1]);
+        }
+        let (mut row, mut column, mut pairs) = (0, 0, Vec::new());
+        while row < old.len() && column < new.len() {
+            let skips_old = best[row][column] == best[row + 1][column];
+            let skips_new = !skips_old && best[row][column] == best[row][column + 1];
+            pairs.extend((!skips_old && !skips_new).then(|| [old[row], new[column]]));
+            (row, column) = (row + usize::from(!skips_new), column + usize::from(!skips_old));
+        }
+        pairs
+    }
+}
+
+/// The longest selection of pairs, given in the old side's order, that rises on the new side too.
+fn longest_rising(pairs: &[[usize; 2]]) -> Vec<[usize; 2]> {
+    let mut ends: Vec<usize> = Vec::new();
+    let mut previous = Vec::with_capacity(pairs.len());
+    for (at, pair) in pairs.iter().enumerate() {
+        let len = ends.partition_point(|&end| pairs[end][1] < pair[1]);
+        previous.push(len.checked_sub(1).map(|shorter| ends[shorter]));
+        match ends.get_mut(len) {
+            Some(end) => *end = at,
+            None => ends.push(at),
+        }
+    }
+    let mut rising: Vec<[usize; 2]> =
+        std::iter::successors(ends.last().copied(), |&at| previous[at])
+            .map(|at| pairs[at])
+            .collect();
+    rising.reverse();
+    rising
+}

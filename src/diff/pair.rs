@@ -1,0 +1,140 @@
+//! Two things that stand for each other, and how they differ.
+
+use std::sync::OnceLock;
+
+use super::alignment::Alignment;
+use super::context::Context;
+use super::matching::{EditKind, MOST_STATEMENTS, Matching};
+use super::{declarations, functions, lines};
+use crate::dialect::Role;
+use crate::document::{Document, Region};
+use crate::model::SymbolId;
+
+pub(crate) struct Pair {
+    /// At least one is present. Of several regions, the first.
+    pub(crate) sides: [Option<Region>; 2],
+    pub(super) gathered: Option<Box<[Vec<Region>; 2]>>,
+    /// Left empty while the sides are known to be the same and nobody looks at them.
+    pub(super) compared: OnceLock<Box<Compared>>,
+}
+
+pub(crate) struct Compared {
+    pub(crate) alignment: Alignment,
+    pub(crate) edits: Vec<LineEdit>,
+    pub(super) matching: Option<Matching>,
+    /// Why two functions got the diff of lines.
+    pub(crate) note: Option<String>,
+}
+
+/// An edit, by its first line on each side.
+#[derive(serde::Serialize)]
+pub(crate) struct LineEdit {
+    /// Of a declaration.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) name: Option<String>,
+    pub(crate) kind: EditKind,
+    pub(crate) a: Option<u64>,
+    pub(crate) b: Option<u64>,
+}
+
+impl LineEdit {
+    pub(super) fn new(kind: EditKind, [a, b]: [Option<u64>; 2]) -> Self {
+        Self { name: None, kind, a, b }
+    }
+}
+
+impl Compared {
+    pub(crate) fn is_structural(&self) -> bool {
+        self.matching.is_some()
+    }
+}
+
+impl Pair {
+    pub(super) fn new(sides: [Option<Region>; 2]) -> Self {
+        Self { sides, gathered: None, compared: OnceLock::new() }
+    }
+
+    /// All of each side's regions of one kind as one pair, if there are any.
+    pub(super) fn gather(regions: [Vec<Region>; 2]) -> Option<Self> {
+        let sides = regions.each_ref().map(|regions| regions.first().copied());
+        sides
+            .iter()
+            .any(Option::is_some)
+            .then(|| Self { gathered: Some(Box::new(regions)), ..Self::new(sides) })
+    }
+
+    pub(super) fn regions(&self, side: usize) -> &[Region] {
+        self.gathered.as_ref().map_or(self.sides[side].as_slice(), |regions| &regions[side])
+    }
+
+    pub(super) fn compare(&self, document: &Document, context: &Context) -> Compared {
+        if let Some(regions) = &self.gathered {
+            return declarations::uncompared(document, regions);
+        }
+        let mut note = None;
+        if let [Some(old), Some(new)] = &self.sides
+            && !context.options.by_lines
+            && old.form.role == Role::Function
+            && new.form.role == Role::Function
+        {
+            let units = [document.unit(old), document.unit(new)];
+            let sections = [&*units[0], &*units[1]];
+            if let Some(compared) = Matching::new(document, context, sections)
+                .and_then(|matching| functions::compare(sections, matching))
+            {
+                return compared;
+            }
+            note =
+                Some(format!("compared by lines: over the budget of {MOST_STATEMENTS} statements"));
+        }
+        Compared { note, ..lines::compare(document, &self.sides, context.options.by_lines) }
+    }
+
+    pub(crate) fn line_count(&self, side: usize) -> u64 {
+        self.regions(side).iter().map(|region| region.line_count).sum()
+    }
+
+    /// What a name of one side is on the other.
+    pub(crate) fn partner_of(&self, side: usize, symbol: SymbolId) -> Option<SymbolId> {
+        self.compared.get()?.matching.as_ref()?.partner_of(side, symbol)
+    }
+
+    pub(crate) fn edits(&self) -> &[LineEdit] {
+        self.compared.get().map_or(&[], |compared| &compared.edits)
+    }
+
+    pub(crate) fn note(&self) -> Option<&str> {
+        self.compared.get()?.note.as_deref()
+    }
+
+    pub(crate) fn is_same(&self) -> bool {
+        self.edits().is_empty()
+    }
+
+    /// The newer side where there is one.
+    pub(crate) fn region(&self) -> &Region {
+        self.sides.iter().flatten().next_back().expect("a pair has a side")
+    }
+
+    /// `~2 +3 -1`, `added`, `removed` or `same`.
+    pub(crate) fn summary(&self) -> String {
+        match self.sides {
+            _ if self.is_same() => "same".to_owned(),
+            [None, _] if self.gathered.is_none() => "added".to_owned(),
+            [_, None] if self.gathered.is_none() => "removed".to_owned(),
+            _ => tally(self.edits().iter().map(|edit| edit.kind)),
+        }
+    }
+}
+
+/// `~2 +3 -1 >4`
+pub(crate) fn tally(kinds: impl Iterator<Item = EditKind> + Clone) -> String {
+    let counts = EditKind::ALL
+        .map(|kind| (kind.sign(), kinds.clone().filter(|&other| other == kind).count()));
+    let counts: Vec<String> = counts
+        .iter()
+        .filter(|&&(_, count)| count > 0)
+        .map(|(sign, count)| format!("{sign}{count}"))
+        .collect();
+    counts.join(" ")
+}

@@ -1,0 +1,54 @@
+//! Searches both sides of a comparison, in the order of its rows.
+
+use super::Comparison;
+use crate::document::{Direction, Document, Meter, Pattern, Position, Stopped};
+
+impl Comparison {
+    /// The next match past `from`, and whether the search wrapped round to reach it.
+    pub(crate) fn search(
+        &self,
+        document: &Document,
+        pattern: &Pattern,
+        from: Position,
+        direction: Direction,
+        meter: &Meter,
+    ) -> Result<Option<(Position, bool)>, Stopped> {
+        let Some((own, own_side)) = self.locate(&document.region_at(from.place)) else {
+            return Ok(None);
+        };
+        let order = |pair: usize, side: usize, at: Position| {
+            (self.compared(document, pair).alignment.row_at(side, at.place.offset), side, at.column)
+        };
+        let count = self.pairs.len();
+        for distance in 0..=count {
+            let (pair, wrapped) = match direction {
+                Direction::Forward => ((own + distance) % count, own + distance >= count),
+                Direction::Backward => ((own + count - distance % count) % count, distance > own),
+            };
+            let mut matches = Vec::new();
+            for (side, region) in (0..2).flat_map(|side| {
+                self.pairs[pair].regions(side).iter().map(move |region| (side, region))
+            }) {
+                meter.spend(region.bytes())?;
+                let found = pattern
+                    .positions(&document.text_of(region, region.start..region.end), region.place());
+                matches.extend(found.into_iter().map(|at| (order(pair, side, at), at)));
+            }
+            let here = (distance == 0).then(|| order(own, own_side, from));
+            let found = match direction {
+                Direction::Forward => matches
+                    .into_iter()
+                    .filter(|&(order, _)| here.is_none_or(|here| order > here))
+                    .min(),
+                Direction::Backward => matches
+                    .into_iter()
+                    .filter(|&(order, _)| here.is_none_or(|here| order < here))
+                    .max(),
+            };
+            if let Some((_, at)) = found {
+                return Ok(Some((at, wrapped)));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,214 @@
+//! For each dialect: new names and another order are no change, and one edit is that edit.
+
+use std::ops::Range;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+
+use super::*;
+use crate::document::Loaded;
+use crate::model::{Access, Owner, PartKind, Statement, SymbolKind, Token, TokenKind};
+use crate::testing::{dump, seeded};
+
+const DUMPS: [&str; 6] = [
+    "cart-debug.ll",
+    "cart-after.ll",
+    "orders-julia.txt",
+    "julia-1.12-forms.txt",
+    "particles-dfg.txt",
+    "particles-b3.txt",
+];
+
+type Replacement = (Range<usize>, String);
+
+fn sections(text: &str) -> Vec<std::sync::Arc<Loaded>> {
+    let document = Document::of(&[("dump", text.as_bytes())]);
+    let regions: Vec<Region> = document.index(0).regions(0..usize::MAX).collect();
+    regions.iter().map(|region| document.section_at(region.place())).collect()
+}
+
+fn replaced(section: &Loaded, mut replacements: Vec<Replacement>) -> String {
+    let mut text = section.text.as_str().to_owned();
+    replacements.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
+    replacements.into_iter().for_each(|(range, new)| text.replace_range(range, &new));
+    text
+}
+
+fn shuffle_key(seed: u64, item: usize) -> u64 {
+    context::hash((seed, item))
+}
+
+/// Gives values and labels other numbers.
+fn renamed(section: &Loaded, seed: u64) -> String {
+    let mut order: Vec<usize> = (0..section.symbol_count()).collect();
+    order.sort_by_key(|&symbol| shuffle_key(seed, symbol));
+    let rename = |token: &Token| {
+        let id = token.symbol.filter(|&id| {
+            matches!(section.symbol(id).kind, SymbolKind::Value | SymbolKind::Label)
+        })?;
+        let own_len = section.name_of(id).trim_start_matches(['%', '#']).rsplit('@').next()?.len();
+        Some((
+            token.span.end as usize - own_len..token.span.end as usize,
+            (1000 + order[id.index()]).to_string(),
+        ))
+    };
+    replaced(section, section.tokens().iter().filter_map(rename).collect())
+}
+
+/// Julia's blocks fall through, so only the others' can change places.
+fn with_blocks_shuffled(section: &Loaded, seed: u64) -> String {
+    let blocks = section.model.parts.iter().filter(|part| {
+        matches!(part.kind, PartKind::Block(1..)) && section.region.form.dialect != "julia"
+    });
+    let ranges: Vec<Range<usize>> = blocks
+        .map(|part| {
+            section.text.line_span(part.lines.start).start as usize
+                ..section.text.line_span(part.lines.end - 1).end as usize
+        })
+        .collect();
+    let mut order: Vec<usize> = (0..ranges.len()).collect();
+    order.sort_by_key(|&block| shuffle_key(seed, block));
+    replaced(
+        section,
+        ranges
+            .iter()
+            .zip(order)
+            .map(|(range, other)| {
+                (range.clone(), section.text.as_str()[ranges[other].clone()].to_owned())
+            })
+            .collect(),
+    )
+}
+
+fn disguised(text: &str, seed: u64) -> String {
+    let text: String = sections(text).iter().map(|section| renamed(section, seed)).collect();
+    let all = sections(&text);
+    let mut units: Vec<usize> = (0..all.len()).filter(|&at| all[at].function().is_some()).collect();
+    // Units that have no name, or one name, are paired by their order.
+    if all.iter().all(|section| matches!(section.region.form.dialect, "llvm" | "dfg"))
+        || text.starts_with("MethodInstance")
+    {
+        units.sort_by_key(|&unit| shuffle_key(seed, unit));
+    }
+    let mut units = units.into_iter();
+    let pieces = all.iter().map(|section| {
+        if section.function().is_some() { &all[units.next().unwrap()] } else { section }
+    });
+    pieces.map(|section| with_blocks_shuffled(section, seed)).collect()
+}
+
+/// The ways to edit a statement, each with the kind of edit that it is.
+fn edits_of(section: &Loaded, statement: &Statement) -> Vec<(Vec<Replacement>, EditKind)> {
+    let function = section.function().unwrap();
+    let tokens = section.tokens_in(statement.span);
+    let reads = |kind: SymbolKind| {
+        tokens.iter().filter(move |token| {
+            token.access == Access::Reads
+                && token.symbol.is_some_and(|id| section.symbol(id).kind == kind)
+        })
+    };
+    let spelled = |token: &Token| section.str(token.span).to_owned();
+    let mut edits = Vec::new();
+    for kind in [SymbolKind::Value, SymbolKind::Label] {
+        if let [one, other, ..] = reads(kind).collect::<Vec<_>>()[..]
+            && one.symbol != other.symbol
+            && !section.str(statement.op).starts_with("phi")
+        {
+            edits.push((
+                vec![(one.span.range(), spelled(other)), (other.span.range(), spelled(one))],
+                EditKind::Changed,
+            ));
+        }
+    }
+    let is_defined =
+        |token: &&Token| matches!(section.symbol(token.symbol.unwrap()).owner, Owner::Statement(_));
+    if let Some(operand) = reads(SymbolKind::Value).find(is_defined) {
+        let others = function
+            .statements
+            .iter()
+            .filter_map(|other| other.value)
+            .filter(|&id| Some(id) != operand.symbol);
+        edits.extend(others.step_by(7).take(2).map(|id| {
+            (vec![(operand.span.range(), section.name_of(id).to_owned())], EditKind::Changed)
+        }));
+    }
+    let is_small_number = |token: &&Token| {
+        token.kind == TokenKind::Literal
+            && spelled(token).rsplit(' ').next().unwrap().parse::<u8>().is_ok()
+    };
+    edits.extend(
+        tokens
+            .iter()
+            .find(is_small_number)
+            .map(|token| (vec![(token.span.range(), spelled(token) + "987")], EditKind::Changed)),
+    );
+    let block = &function.blocks[statement.block as usize];
+    let line = section.text.line_at(statement.span.start);
+    let is_inner =
+        line > block.line && function.statements_of(block).last().unwrap().span != statement.span;
+    let is_used = statement.value.is_some()
+        && section
+            .tokens()
+            .iter()
+            .any(|token| token.symbol == statement.value && token.access != Access::Defines);
+    if is_inner && !is_used {
+        let span = section.text.line_span(line);
+        edits.push((
+            vec![(span.start as usize..span.end as usize + 1, String::new())],
+            EditKind::Removed,
+        ));
+    }
+    edits
+}
+
+fn compare(old: &str, new: &str) -> Vec<(EditKind, [Option<u64>; 2])> {
+    let document = Document::of(&[("old", old.as_bytes()), ("new", new.as_bytes())]);
+    let comparison =
+        Comparison::of_files(&document, Options::default(), &Meter::unlimited()).unwrap();
+    for pair in 0..comparison.pairs.len() {
+        let rows = &comparison.compared(&document, pair).alignment.rows;
+        for side in 0..2 {
+            let mut offsets: Vec<u64> = rows.iter().filter_map(|row| row.offsets[side]).collect();
+            let count = offsets.len();
+            offsets.sort_unstable();
+            offsets.dedup();
+            assert_eq!(
+                [count, offsets.len()],
+                [comparison.pairs[pair].line_count(side) as usize; 2],
+                "each line has one row"
+            );
+        }
+    }
+    comparison
+        .pairs
+        .iter()
+        .flat_map(Pair::edits)
+        .map(|edit| (edit.kind, [edit.a, edit.b]))
+        .collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn any_renaming_and_reordering_is_no_change(name in prop::sample::select(&DUMPS[..]), seed: u64) {
+        let (old, new) = (dump(name), disguised(&dump(name), seed));
+        prop_assert_ne!(&old, &new);
+        prop_assert_eq!(compare(&old, &new), []);
+    }
+
+    #[test]
+    fn any_one_edit_is_exactly_that_edit(name in prop::sample::select(&DUMPS[..]), choice: Index, seed: u64, reversed: bool) {
+        let all = sections(&dump(name));
+        let statements = all.iter().enumerate().flat_map(|(at, section)| section.function().into_iter().flat_map(|function| &function.statements).map(move |statement| (at, statement)));
+        let candidates: Vec<_> = statements.flat_map(|(at, statement)| edits_of(&all[at], statement).into_iter().map(move |edit| (at, statement, edit))).collect();
+        let (at, statement, (replacements, kind)) = choice.get(&candidates);
+        let edited: String = all.iter().enumerate().map(|(other, section)| replaced(section, if other == *at { replacements.clone() } else { Vec::new() })).collect();
+        let line = all[*at].line_number(all[*at].text.line_at(statement.span.start));
+        let (old, new) = (dump(name), disguised(&edited, seed));
+        let found = if reversed { compare(&new, &old) } else { compare(&old, &new) };
+        let kind = if reversed && *kind == EditKind::Removed { EditKind::Added } else { *kind };
+        let found: Vec<_> = found.into_iter().map(|(kind, lines)| (kind, lines[usize::from(reversed)])).collect();
+        prop_assert_eq!(found, [(kind, Some(line))], "{} {:?}", all[*at].str(statement.span), replacements);
+    }
+}

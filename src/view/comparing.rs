@@ -1,0 +1,294 @@
+//! Starting, changing and leaving comparisons, and moving through their changes.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::rows::Row;
+use super::{Focus, View};
+use crate::diff::{Comparison, EditKind, Options, Subject, changed_words};
+use crate::document::{Direction, Document, Loaded, Meter, Region};
+use crate::model::SymbolId;
+
+impl View {
+    pub(crate) fn comparison(&self) -> Option<&Arc<Comparison>> {
+        self.spot.comparison.as_ref()
+    }
+
+    /// The pane that holds the cursor.
+    pub(crate) fn cursor_side(&self) -> usize {
+        let region = self.document.region_at(self.spot.cursor.place);
+        self.comparison()
+            .and_then(|comparison| comparison.locate(&region))
+            .map_or(0, |(_, side)| side)
+    }
+
+    /// Comes before any move to a region: it picks the region's side, or leaves a comparison that
+    /// does not hold it.
+    pub(super) fn turn_to(&mut self, region: &Region) {
+        match self.comparison().map(|comparison| comparison.locate(region)) {
+            Some(Some((_, side))) => self.spot.side = side,
+            Some(None) => {
+                (self.spot.comparison, self.spot.side, self.spot.folds) =
+                    (None, 0, Default::default());
+                self.spot.top = region.place();
+            }
+            None => {}
+        }
+    }
+
+    /// Opens on the first change of this pair, else of the first unit that has one.
+    pub(super) fn show_comparison(&mut self, comparison: Comparison, pair: Option<usize>) {
+        let comparison = Arc::new(comparison);
+        let changed = || {
+            comparison
+                .first_changed_unit()
+                .or(comparison.pairs.iter().position(|pair| !pair.is_same()))
+        };
+        let pair = pair.or_else(changed).unwrap_or(0);
+        (self.spot.comparison, self.spot.side, self.spot.folds) =
+            (Some(Arc::clone(&comparison)), 1, Default::default());
+        self.spot.top = self.paired_row(&comparison, pair, 0).cell(0).place();
+        self.land_on(&self.paired_row(&comparison, pair, 0));
+        if !comparison.pairs[pair].is_same() {
+            let rows = &comparison.compared(&self.document, pair).alignment.rows;
+            self.show_row(
+                &comparison,
+                pair,
+                rows.iter().position(|row| row.change.is_some()).unwrap_or(0),
+            );
+        }
+        self.fill_screen();
+        self.keep_cursor_in_sight();
+        match comparison.parting(&self.document) {
+            Some((_, pass)) => self.say(format!(
+                "The logs part here, at {}.",
+                pass.as_deref().unwrap_or("the first print")
+            )),
+            None if comparison.is_same() => self.say(self.sameness()),
+            None => {}
+        }
+    }
+
+    fn sameness(&self) -> &'static str {
+        if self.options.by_lines {
+            "The two have the same text."
+        } else {
+            "The two are the same, but for names and order; T compares their text."
+        }
+    }
+
+    /// `unit` is the name to open on.
+    pub(super) fn compare_files(&mut self, unit: Option<String>) {
+        let options = self.options;
+        let work = move |document: &Document, meter: &Meter| {
+            Comparison::of_files(document, options, meter)
+        };
+        self.spawn("comparing", work, move |view, comparison| {
+            let units = unit.iter().flat_map(|name| {
+                [1, 0].into_iter().flat_map(|file| view.document.units_called(file, name))
+            });
+            let pairs: Vec<usize> =
+                units.filter_map(|unit| Some(comparison.locate(&unit)?.0)).collect();
+            let pair = pairs
+                .iter()
+                .find(|&&pair| !comparison.pairs[pair].is_same())
+                .or(pairs.first())
+                .copied();
+            view.history = Default::default();
+            view.show_comparison(comparison, pair);
+            if let (Some(name), None) = (unit, pair) {
+                view.say(format!("Neither file has a unit named {name}."));
+            }
+        });
+    }
+
+    pub(super) fn mark_unit(&mut self) {
+        let unit = self.document.region_at(self.spot.cursor.place);
+        if !unit.form.is_unit() {
+            return self.say("The cursor is not in a function or thread.");
+        }
+        self.marked = Some(unit);
+        self.say(format!(
+            "Marked {}; D on another unit compares the two.",
+            self.document.caption(&unit)
+        ));
+    }
+
+    pub(super) fn compare_with_marked(&mut self) {
+        let unit = self.document.region_at(self.spot.cursor.place);
+        match self.marked {
+            None => self.say("No unit is marked; m marks the one to compare with."),
+            Some(marked) if marked == unit || !unit.form.is_unit() => {
+                self.say("Go to another function or thread first.")
+            }
+            Some(marked) => {
+                let options = self.options;
+                self.spawn(
+                    "comparing",
+                    move |document, _| Ok(Comparison::of_units(document, [marked, unit], options)),
+                    |view, comparison| {
+                        view.record_jump();
+                        view.show_comparison(comparison, None);
+                    },
+                );
+            }
+        }
+    }
+
+    /// Compares the same things again in another way, and stays on the same line.
+    pub(super) fn change_options(&mut self, change: impl FnOnce(&mut Options)) {
+        let Some(comparison) = self.comparison().cloned() else { return self.say(NOT_COMPARING) };
+        change(&mut self.options);
+        let (options, cursor) = (self.options, self.spot.cursor);
+        let work =
+            move |document: &Document, meter: &Meter| comparison.again(document, options, meter);
+        self.spawn("comparing", work, move |view, comparison| {
+            view.show_comparison(comparison, None);
+            view.show(cursor);
+        });
+    }
+
+    pub(super) fn toggle_renumbering(&mut self) {
+        match self.comparison() {
+            Some(_) => self.renumbers = !self.renumbers,
+            None => self.say(NOT_COMPARING),
+        }
+    }
+
+    pub(super) fn toggle_columns(&mut self) {
+        match self.comparison() {
+            Some(_) => self.one_column = Some(!self.geometry.is_one_column),
+            None => self.say(NOT_COMPARING),
+        }
+    }
+
+    /// Esc leaves a comparison that was started from the browser.
+    pub(super) fn leave_comparison(&mut self) {
+        if self.comparison().is_some_and(|comparison| !comparison.is_of_files()) {
+            self.record_jump();
+            (self.spot.comparison, self.spot.side, self.spot.folds) = (None, 0, Default::default());
+            self.spot.top = self.document.region_at(self.spot.cursor.place).place();
+            self.bring_cursor_into_sight();
+        }
+    }
+
+    /// Right side, left side, outline.
+    pub(super) fn switch_pane(&mut self) {
+        let is_paired = self.comparison().is_some();
+        let side = match self.focus {
+            Focus::Listing if is_paired && self.spot.side == 1 => 0,
+            Focus::Listing if self.geometry.has_room_for_outline => {
+                (self.focus, self.hides_outline) = (Focus::OutlineUnits, false);
+                return;
+            }
+            Focus::Listing if !is_paired => {
+                return self.say("The terminal is too narrow for the outline; f finds a unit.");
+            }
+            _ => usize::from(is_paired),
+        };
+        (self.focus, self.spot.side) = (Focus::Listing, side);
+        let nearest = |direction: Direction| {
+            self.rows_from(self.cursor_row(), direction)
+                .take(self.geometry.height)
+                .find(|row| row.sides[side].is_some())
+        };
+        if let (true, Some(row)) =
+            (is_paired, nearest(Direction::Forward).or_else(|| nearest(Direction::Backward)))
+        {
+            self.land_on(&row);
+            self.keep_cursor_in_sight();
+        }
+    }
+
+    pub(super) fn step_change(&mut self, direction: Direction, times: usize) {
+        let Some(comparison) = self.comparison().cloned() else { return self.say(NOT_COMPARING) };
+        let from = self.cursor_row();
+        let (pair, row) = (from.extent.0, from.extent.1.start as usize);
+        let document = Arc::clone(&self.document);
+        let changes_in = |pair: usize| {
+            let alignment = (!comparison.pairs[pair].is_same())
+                .then(|| &comparison.compared(&document, pair).alignment);
+            let rows = alignment.into_iter().flat_map(|alignment| {
+                (0..alignment.rows.len()).filter(|&row| alignment.starts_change(row))
+            });
+            rows.map(move |row| (pair, row))
+        };
+        let target = match direction {
+            Direction::Forward => (pair..comparison.pairs.len())
+                .flat_map(changes_in)
+                .filter(|&at| at > (pair, row))
+                .take(times)
+                .last(),
+            Direction::Backward => (0..=pair)
+                .flat_map(changes_in)
+                .rev()
+                .filter(|&at| at < (pair, row))
+                .take(times)
+                .last(),
+        };
+        match (target, direction) {
+            (Some((pair, row)), _) => {
+                self.record_jump();
+                self.show_row(&comparison, pair, row);
+            }
+            (None, _) if comparison.is_same() => self.say(self.sameness()),
+            (None, Direction::Forward) => self.say("No change below."),
+            (None, Direction::Backward) => self.say("No change above."),
+        }
+    }
+
+    fn show_row(&mut self, comparison: &Arc<Comparison>, pair: usize, row: usize) {
+        while let Some(fold) = self.paired_row(comparison, pair, row).closed {
+            self.set_fold(&fold, false);
+        }
+        self.land_on(&self.paired_row(comparison, pair, row));
+        self.bring_cursor_into_sight();
+    }
+
+    /// The bytes of each side's line that differ.
+    pub(crate) fn marks(&self, row: &Row) -> [Vec<Range<usize>>; 2] {
+        let (Some(comparison), None, Some(kind)) = (self.comparison(), row.closed, row.change)
+        else {
+            return Default::default();
+        };
+        let structural = comparison
+            .compared(&self.document, row.extent.0)
+            .alignment
+            .marks
+            .get(&(row.extent.1.start as usize));
+        match (structural, &row.sides) {
+            (Some(marks), _) => marks.clone(),
+            (None, [Some(old), Some(new)]) if kind == EditKind::Changed => {
+                changed_words([old, new].map(|cell| cell.section.str(cell.span())))
+            }
+            _ => Default::default(),
+        }
+    }
+
+    /// What the name under the cursor is on the other side.
+    pub(crate) fn partner(&self) -> Option<(Arc<Loaded>, SymbolId)> {
+        let (here, comparison) = (self.here(), self.comparison()?);
+        let (pair, side) = comparison.locate(&here.section.region)?;
+        let symbol = comparison.pairs[pair].partner_of(side, here.token()?.symbol?)?;
+        Some((self.document.unit(&comparison.pairs[pair].sides[1 - side]?), symbol))
+    }
+
+    /// What is compared, for the top line.
+    pub(crate) fn title(&self) -> String {
+        let own_file = self.file_name(self.spot.cursor.place.file);
+        let Some(comparison) = self.comparison() else { return own_file };
+        match (&comparison.subject, comparison.pairs[0].sides) {
+            (Subject::Units, [Some(old), Some(new)]) if old.file == new.file => {
+                format!("{own_file}: line {} → {}", old.line_number(), new.line_number())
+            }
+            (Subject::Units, [Some(old), Some(new)]) => {
+                format!("{} → {}", self.file_name(old.file), self.file_name(new.file))
+            }
+            (Subject::Pass(pass), _) => format!("{pass} on"),
+            _ => format!("{} → {}", self.file_name(0), self.file_name(1)),
+        }
+    }
+}
+
+const NOT_COMPARING: &str =
+    "Nothing is being compared: m and D compare two units, and `irdive diff` two files.";
