@@ -162,12 +162,11 @@ pub(super) fn in_canonical_order(atoms: &[Atom], value: impl Fn(&Atom) -> u64) -
         atoms.iter().filter(|atom| atom.group == 0).map(valued).collect();
     let stretches =
         atoms.chunk_by(|one, next| one.group == next.group).filter(|stretch| stretch[0].group > 0);
-    let mut stretches: Vec<(&[Atom], Vec<(u64, Span)>)> =
-        stretches.map(|stretch| (stretch, stretch.iter().map(valued).collect())).collect();
-    stretches.sort_by_cached_key(|(_, values)| {
-        values.iter().map(|&(value, _)| value).collect::<Vec<_>>()
-    });
-    ordered.extend(stretches.into_iter().flat_map(|(_, values)| values));
+    let mut stretches: Vec<Vec<(u64, Span)>> =
+        stretches.map(|stretch| stretch.iter().map(valued).collect()).collect();
+    stretches
+        .sort_by_cached_key(|values| values.iter().map(|&(value, _)| value).collect::<Vec<_>>());
+    ordered.extend(stretches.into_iter().flatten());
     ordered
 }
 

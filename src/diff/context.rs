@@ -24,8 +24,11 @@ pub(super) struct Context {
     identities: [FxHashMap<String, u64>; 2],
     ignores_numbered: bool,
     /// By file and scope.
-    tables: Mutex<FxHashMap<(usize, usize), Arc<OnceLock<Arc<Numbered>>>>>,
+    tables: Mutex<FxHashMap<(usize, usize), Arc<TableSlot>>>,
 }
+
+/// Filled outside the map's lock, by the first thread to need it.
+type TableSlot = OnceLock<Arc<Numbered>>;
 
 pub(super) fn hash(value: impl Hash) -> u64 {
     std::hash::BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
@@ -76,6 +79,13 @@ pub(super) struct Numbered {
     kinds: Vec<SymbolKind>,
 }
 
+struct Node {
+    name: Box<[u8]>,
+    /// The hash of its text, less the other nodes that it names.
+    own: u64,
+    named: Vec<Box<[u8]>>,
+}
+
 impl Numbered {
     fn read(document: &Document, file: usize, scope: std::ops::Range<usize>) -> Self {
         /// How far a node's hash looks into the nodes that it names. They can form cycles.
@@ -85,7 +95,7 @@ impl Numbered {
             index.declarations_in(scope).iter().map(|&id| index.region(id)).collect();
         drop(index);
         let mut table = Self::default();
-        let mut nodes: Vec<(Box<[u8]>, u64, Vec<Box<[u8]>>)> = Vec::new();
+        let mut nodes: Vec<Node> = Vec::new();
         for region in regions {
             let Role::Declarations(&[kind]) = region.form.role else { continue };
             table.kinds.push(kind);
@@ -104,24 +114,26 @@ impl Numbered {
                         }
                         Skimmed::Text(text) => own.write(text),
                     });
-                    nodes.push((name.as_bytes().into(), own.finish(), named));
+                    nodes.push(Node { name: name.as_bytes().into(), own: own.finish(), named });
                 }
             }
         }
         let position: FxHashMap<&[u8], usize> =
-            nodes.iter().enumerate().map(|(at, node)| (&*node.0, at)).collect();
+            nodes.iter().enumerate().map(|(at, node)| (&*node.name, at)).collect();
         let links: Vec<Vec<usize>> = nodes
             .iter()
-            .map(|node| node.2.iter().filter_map(|name| position.get(&**name).copied()).collect())
+            .map(|node| {
+                node.named.iter().filter_map(|name| position.get(&**name).copied()).collect()
+            })
             .collect();
-        let mut hashes: Vec<u64> = nodes.iter().map(|node| node.1).collect();
+        let mut hashes: Vec<u64> = nodes.iter().map(|node| node.own).collect();
         for _ in 0..DEPTH {
             let deeper = nodes.iter().zip(&links).map(|(node, links)| {
-                links.iter().fold(node.1, |sum, &link| hash((sum, hashes[link])))
+                links.iter().fold(node.own, |sum, &link| hash((sum, hashes[link])))
             });
             hashes = deeper.collect();
         }
-        table.contents = nodes.into_iter().map(|node| node.0).zip(hashes).collect();
+        table.contents = nodes.into_iter().map(|node| node.name).zip(hashes).collect();
         table
     }
 

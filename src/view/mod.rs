@@ -44,8 +44,8 @@ use crate::document::{Direction, Document, Loaded, Meter, Pattern, Place, Positi
 use crate::model::Token;
 use folding::Folds;
 use history::{Descent, History};
-use job::{Job, Task};
-use passes::Log;
+use job::Job;
+use passes::{Log, LogTask};
 
 pub(crate) struct View {
     pub(crate) document: Arc<Document>,
@@ -66,8 +66,7 @@ pub(crate) struct View {
     pub(crate) one_column: Option<bool>,
     marked: Option<Region>,
     log: Option<Log>,
-    /// With the file and history that it works on.
-    log_task: Option<((usize, Option<usize>), Task<Log>)>,
+    log_task: Option<LogTask>,
     search: Option<(Pattern, Direction)>,
     highlights_search: bool,
     job: Option<Job>,

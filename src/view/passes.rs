@@ -19,6 +19,12 @@ pub(super) struct Log {
     timeline: Option<(usize, Arc<Timeline>)>,
 }
 
+pub(super) struct LogTask {
+    /// The file, and the history if that is known yet.
+    wanted: (usize, Option<usize>),
+    task: Task<Log>,
+}
+
 impl Log {
     /// Reuses what `known` has.
     fn at(
@@ -84,7 +90,7 @@ impl View {
 
     /// Keeps the outline's history in step with the cursor.
     pub(super) fn poll_log(&mut self) {
-        if let Some(log) = self.log_task.as_ref().and_then(|(_, task)| task.poll()) {
+        if let Some(log) = self.log_task.as_ref().and_then(|running| running.task.poll()) {
             (self.log, self.log_task) = (log.ok().or(self.log.take()), None);
         }
         let region = self.cursor_region();
@@ -103,13 +109,13 @@ impl View {
         });
         if may_be_log
             && !is_current
-            && self.log_task.as_ref().is_none_or(|(running, _)| *running != wanted)
+            && self.log_task.as_ref().is_none_or(|running| running.wanted != wanted)
         {
             let options = self.options;
             let task = Task::start(&self.document, move |document, meter| {
                 Log::at(document, &region, known, options, meter)
             });
-            self.log_task = Some((wanted, task));
+            self.log_task = Some(LogTask { wanted, task });
         }
     }
 
