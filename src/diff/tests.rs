@@ -187,6 +187,14 @@ fn compare(old: &str, new: &str) -> Vec<(EditKind, [Option<u64>; 2])> {
         .collect()
 }
 
+#[test]
+fn operands_tell_which_of_two_look_alikes_went() {
+    let old = dump("particles-dfg.txt");
+    let new: String =
+        old.split_inclusive('\n').filter(|line| !line.contains("D@19, ^148")).collect();
+    assert_eq!(compare(&old, &new), [(EditKind::Removed, [Some(141), None])]);
+}
+
 proptest! {
     #![proptest_config(seeded(120))]
 

@@ -1,5 +1,7 @@
 //! Pairs statements, from the surest evidence to the weakest.
 
+use rustc_hash::FxHashMap;
+
 use super::body::LEVELS;
 use super::{Pairing, overlap, with_unique_keys};
 use crate::diff::atoms::{in_canonical_order, mix};
@@ -33,11 +35,13 @@ impl Pairing<'_> {
                 .collect();
             self.pair_all(pairs);
         }
-        for level in [LEVELS - 1, 2, 1] {
-            self.pair_in_order(level);
+        for guesses in [false, true] {
+            for level in [LEVELS - 1, 2, 1] {
+                self.pair_in_order(level, guesses);
+            }
+            self.pair_identical();
         }
-        self.pair_identical();
-        self.pair_in_order(0);
+        self.pair_in_order(0, true);
         self.pair_identical();
         self.pair_by_users();
         self.pair_free_names();
@@ -109,16 +113,24 @@ impl Pairing<'_> {
         gaps
     }
 
-    fn pair_in_order(&mut self, level: usize) {
+    /// Without `guesses`, look-alikes wait if one side has more of them: their operands may yet
+    /// tell which is the odd one out.
+    fn pair_in_order(&mut self, level: usize, guesses: bool) {
         for gap in self.gaps() {
             let hashes = [0, 1].map(|side| {
                 let hashes = &self.bodies[side].statement_hashes[level];
                 gap[side].iter().map(move |&statement| hashes[statement])
             });
+            let mut surplus: FxHashMap<u64, isize> = FxHashMap::default();
+            for (hashes, weight) in hashes.clone().into_iter().zip([1, -1]) {
+                hashes.for_each(|hash| *surplus.entry(hash).or_default() += weight);
+            }
+            let is_sure = |old: usize| surplus[&self.bodies[0].statement_hashes[level][old]] == 0;
             let same = runs(hashes).into_iter().filter(|&(_, same)| same);
             let pairs = same
                 .flat_map(|([old, new], _)| old.zip(new))
-                .map(|(old, new)| [gap[0][old], gap[1][new]]);
+                .map(|(old, new)| [gap[0][old], gap[1][new]])
+                .filter(|&[old, _]| guesses || is_sure(old));
             self.pair_all(pairs.collect());
         }
     }
