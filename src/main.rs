@@ -14,6 +14,7 @@ mod analysis;
 mod diff;
 
 mod view;
+mod words;
 
 mod tui;
 

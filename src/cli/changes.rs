@@ -74,13 +74,21 @@ impl<'a> Report<'a> {
             text: Vec<&'a LineEdit>,
             #[serde(skip_serializing_if = "Option::is_none")]
             parting: Option<Parting>,
+            #[serde(skip_serializing_if = "<[String]>::is_empty")]
+            findings: &'a [String],
         }
         let document = self.document;
         let parting = self
             .comparison
             .parting(document)
             .map(|(unit, pass)| Parting { name: document.name_of(&unit), pass });
-        let mut json = Json { schema: SCHEMA, same: self.is_same(), parting, ..Json::default() };
+        let mut json = Json {
+            schema: SCHEMA,
+            same: self.is_same(),
+            parting,
+            findings: &self.comparison.story,
+            ..Json::default()
+        };
         for pair in self.changed.iter().map(|&index| &self.comparison.pairs[index]) {
             let (region, name) = (pair.region(), document.name_of(pair.region()));
             match (region.form.role, pair.sides) {
@@ -115,6 +123,9 @@ impl<'a> Report<'a> {
             printable(document.source(0).name()),
             printable(document.source(1).name())
         )?;
+        for sentence in &self.comparison.story {
+            writeln!(out, "{sentence}")?;
+        }
         if let Some((unit, pass)) = self.comparison.parting(document) {
             writeln!(
                 out,

@@ -3,6 +3,7 @@
 mod changes;
 mod export;
 mod listing;
+mod stacks;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -12,10 +13,11 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use clap::{Args, Parser, Subcommand};
 
+use crate::analysis::Triage;
 use crate::dialect::Role;
 use crate::diff::{Comparison, Options};
 use crate::document::{Document, Meter, Region};
-use crate::source::printable;
+use crate::source::{Locator, printable};
 use crate::tui;
 use crate::view::View;
 
@@ -35,6 +37,16 @@ struct Arguments {
     /// Dumps to browse; `-` or a pipe is standard input. With output piped, acts as `list`
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Look in TO for source files whose printed paths start with FROM
+    #[arg(long, value_name = "FROM=TO", value_parser = source_map)]
+    source_map: Vec<(PathBuf, PathBuf)>,
+    /// Look for source files anywhere under this folder
+    #[arg(long, value_name = "FOLDER")]
+    source_dir: Vec<PathBuf>,
+}
+
+fn source_map(text: &str) -> Result<(PathBuf, PathBuf), &'static str> {
+    text.split_once('=').map(|(from, to)| (from.into(), to.into())).ok_or("it has no `=`")
 }
 
 #[derive(Subcommand)]
@@ -46,6 +58,13 @@ enum Command {
         file: PathBuf,
         /// Only this function
         name: Option<String>,
+    },
+    /// Say which thread crashed and why, and print the threads grouped by their stacks
+    Stacks {
+        file: Option<PathBuf>,
+        /// Print the findings as JSON
+        #[arg(long)]
+        json: bool,
     },
     /// Print one unit a line: line number, kind, name, stage
     List {
@@ -101,12 +120,27 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
     let mut out = BufWriter::with_capacity(64 << 10, io::stdout());
     let mut status = ExitCode::SUCCESS;
     match arguments.command {
-        None if interactive => tui::run(View::browse(open(arguments.files)?))?,
+        None if interactive => {
+            if let Some(absent) = arguments.source_dir.iter().find(|folder| !folder.is_dir()) {
+                bail!("{}: no such folder", absent.display());
+            }
+            let locator = Locator::new(arguments.source_map, arguments.source_dir);
+            tui::run(View::browse(open(arguments.files)?).with_sources(locator))?
+        }
         Some(Command::Diff(arguments)) => status = diff(arguments, interactive, &mut out)?,
         Some(Command::Passes { file, name }) => {
             let document = scanned(vec![file])?;
             let only = name.map(|name| units_called(&document, &name)).transpose()?;
             changes::passes(&document, only.as_deref(), interactive, &mut out)?;
+        }
+        Some(Command::Stacks { file, json }) => {
+            let document = scanned(Vec::from_iter(file))?;
+            let triage = Triage::of(&document, 0, &Meter::unlimited())?;
+            if triage.groups.is_empty() {
+                note(&format!("{}: no thread found", document.source(0).name()));
+            }
+            let write = if json { stacks::write_json } else { stacks::write_text };
+            write(&document, &triage, &mut out)?;
         }
         None => listing::list(&*scanned(arguments.files)?, false, &mut out)?,
         Some(Command::List { files }) => listing::list(&*scanned(files)?, interactive, &mut out)?,

@@ -1,6 +1,6 @@
 //! The contract between a dialect and the rest of the program.
 
-use super::Rules;
+use super::{Rules, StackRules};
 use crate::model::{Model, SourceLine, SymbolKind};
 use crate::source::Text;
 
@@ -28,6 +28,7 @@ pub(crate) struct Form {
     /// Present where one name has a body for each set of argument types.
     pub(crate) fit: Option<Fitter>,
     pub(crate) rules: &'static Rules,
+    pub(crate) stacks: &'static StackRules,
     /// Reads a source location out of metadata.
     pub(crate) locate: fn(&str, &mut Definitions<'_>) -> Option<SourceLine>,
 }
@@ -52,6 +53,7 @@ impl Form {
         fit: None,
         partial: false,
         rules: &Rules::PLAIN,
+        stacks: &StackRules::PLAIN,
         locate: |_, _| None,
     };
 

@@ -3,8 +3,8 @@
 //! Recognition runs on every line of a file, so it reads raw bytes and looks at few of them.
 //! Parsing runs on what someone looks at, and cannot fail: what it does not understand stays text.
 
+mod backtrace;
 mod form;
-mod gdb;
 mod inlining;
 mod jsc;
 mod julia;
@@ -13,6 +13,7 @@ mod prose;
 mod rules;
 mod syntax;
 
+pub(crate) use backtrace::{Member, StackRules, members};
 pub(crate) use form::{Fit, Form, Lead, Line, Opening, Reach, Role, Verdict};
 pub(crate) use prose::TEXT;
 pub(crate) use rules::{Aspect, Rules, Skimmed};
@@ -20,7 +21,8 @@ pub(crate) use rules::{Aspect, Rules, Skimmed};
 type Opener = for<'a> fn(&'a [u8]) -> Option<Opening<'a>>;
 
 /// The first that claims a line wins.
-const DIALECTS: [Opener; 5] = [llvm::opens, julia::opens, gdb::opens, jsc::opens, prose::opens];
+const DIALECTS: [Opener; 5] =
+    [llvm::opens, julia::opens, jsc::opens, backtrace::opens, prose::opens];
 
 /// The region that this trimmed, non-empty line starts, whatever came before it.
 pub(crate) fn opens(line: &[u8]) -> Option<Opening<'_>> {

@@ -42,8 +42,14 @@ impl Alignment {
         self.rows.push(AlignedRow { offsets, change });
     }
 
-    pub(super) fn finish(mut self) -> Self {
+    /// With only the folds that were put in.
+    pub(super) fn indexed(mut self) -> Self {
         self.row_of_line.iter_mut().for_each(|lines| lines.sort_unstable());
+        self
+    }
+
+    pub(super) fn finish(mut self) -> Self {
+        self = self.indexed();
         let is_quiet =
             |rows: &Range<usize>| self.rows[rows.clone()].iter().all(|row| row.change.is_none());
         let whole = 0..self.rows.len();

@@ -4,6 +4,7 @@ mod alignment;
 mod atoms;
 mod context;
 mod declarations;
+mod frames;
 mod functions;
 mod histories;
 mod lines;
@@ -13,6 +14,7 @@ mod pairing;
 mod search;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod timeline;
 mod words;
 
@@ -28,6 +30,7 @@ pub(crate) use pair::{Compared, LineEdit, Pair};
 pub(crate) use timeline::{Step, Timeline};
 pub(crate) use words::changed_words;
 
+use crate::analysis::Census;
 use crate::dialect::Role;
 use crate::document::{Document, Meter, Place, Region, Stopped};
 use context::{Context, Fingerprint};
@@ -40,6 +43,8 @@ pub(crate) struct Comparison {
     pub(crate) subject: Subject,
     /// How many units changed, were added and were removed.
     pub(crate) unit_counts: [usize; 3],
+    /// For two backtraces, what became of their threads, in sentences.
+    pub(crate) story: Vec<String>,
     context: Context,
     /// The pair and side of each region, by its start.
     members: FxHashMap<Place, (usize, usize)>,
@@ -75,10 +80,17 @@ impl Comparison {
         let singles = all.each_ref().map(|regions| {
             regions.iter().filter(|region| !is_gathered(region)).collect::<Vec<_>>()
         });
+        let censuses =
+            [0, 1].map(|file| (!options.by_lines).then(|| Census::take(document, file, meter)));
+        let censuses = match censuses {
+            [Some(old), Some(new)] => Some([old?, new?]),
+            _ => None,
+        };
         let skim = |side: usize| {
+            let census = censuses.as_ref().map(|censuses| &censuses[side]);
             singles[side]
                 .iter()
-                .map(|region| named(document, &context, region, meter))
+                .map(|region| named(document, &context, census, region, meter))
                 .collect::<Result<Vec<_>, _>>()
         };
         let (old, new) = std::thread::scope(|scope| {
@@ -87,6 +99,7 @@ impl Comparison {
             (old.join().unwrap_or(Err(Stopped)), new)
         });
         let mut sides = [old?, new?];
+        let story = censuses.map(|censuses| threads::pair(document, &censuses, &mut sides));
         let are_logs = pairing::pair_regions(document, &mut sides);
         pairing::identify(&sides, &mut context);
         // A log prints its module many times over, and its functions tell the story.
@@ -126,7 +139,8 @@ impl Comparison {
             suspects.iter().map(|&index| &pairs[index]).collect(),
             meter,
         )?;
-        Ok(Self::new(pairs, if are_logs { Subject::Logs } else { Subject::Files }, context))
+        let subject = if are_logs { Subject::Logs } else { Subject::Files };
+        Ok(Self { story: story.unwrap_or_default(), ..Self::new(pairs, subject, context) })
     }
 
     /// Compares two units, of one file or not.
@@ -155,6 +169,7 @@ impl Comparison {
             unit_counts: [[true, true], [false, true], [true, false]].map(count),
             pairs,
             subject,
+            story: Vec::new(),
             context,
             members,
         }
@@ -219,10 +234,20 @@ impl Comparison {
 fn named(
     document: &Document,
     context: &Context,
+    census: Option<&Census>,
     region: &Region,
     meter: &Meter,
 ) -> Result<Named, Stopped> {
     meter.spend(region.bytes())?;
+    if let Some((census, thread)) =
+        census.and_then(|census| Some((census, census.thread_in(region)?)))
+    {
+        let position = census.threads[thread].position.to_le_bytes();
+        return Ok(Named {
+            is_settled: true,
+            ..Named::new(region, None, Fingerprint::verbatim(&position))
+        });
+    }
     let text = document.bytes(region.file, region.start..region.end);
     let fingerprint = match context.options.by_lines {
         true => Fingerprint::verbatim(&text),

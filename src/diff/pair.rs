@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::alignment::Alignment;
 use super::context::Context;
 use super::matching::{EditKind, MOST_STATEMENTS, Matching};
-use super::{declarations, functions, lines};
+use super::{declarations, frames, functions, lines};
 use crate::dialect::Role;
 use crate::document::{Document, Region};
 use crate::model::SymbolId;
@@ -71,6 +71,10 @@ impl Pair {
         if let Some(regions) = &self.gathered {
             return declarations::uncompared(document, regions);
         }
+        let is_thread = |side: &Region| side.form.role == Role::Thread;
+        if !context.options.by_lines && self.sides.iter().flatten().all(is_thread) {
+            return frames::compare(document, &self.sides);
+        }
         let mut note = None;
         if let [Some(old), Some(new)] = &self.sides
             && !context.options.by_lines
@@ -116,12 +120,13 @@ impl Pair {
         self.sides.iter().flatten().next_back().expect("a pair has a side")
     }
 
-    /// `~2 +3 -1`, `added`, `removed` or `same`.
+    /// `~2 +3 -1`, `added`, `removed`, `same`, or for a thread `moved`.
     pub(crate) fn summary(&self) -> String {
         match self.sides {
             _ if self.is_same() => "same".to_owned(),
             [None, _] if self.gathered.is_none() => "added".to_owned(),
             [_, None] if self.gathered.is_none() => "removed".to_owned(),
+            _ if self.region().form.role == Role::Thread => "moved".to_owned(),
             _ => tally(self.edits().iter().map(|edit| edit.kind)),
         }
     }

@@ -12,16 +12,18 @@ use crate::document::{Document, Region};
 
 pub(super) struct Named {
     pub(super) region: Region,
-    name: Option<String>,
-    stem: Option<String>,
+    pub(super) name: Option<String>,
+    pub(super) stem: Option<String>,
     pub(super) fingerprint: Fingerprint,
     pub(super) partner: Option<usize>,
+    /// Whether it was paired, or left single, by rules of its own.
+    pub(super) is_settled: bool,
 }
 
 impl Named {
     pub(super) fn new(region: &Region, name: Option<String>, fingerprint: Fingerprint) -> Self {
         let stem = name.as_deref().map(|name| (region.form.rules.stem)(name).into_owned());
-        Self { region: *region, name, stem, fingerprint, partner: None }
+        Self { region: *region, name, stem, fingerprint, partner: None, is_settled: false }
     }
 
     fn kind(&self) -> (&'static str, &'static str) {
@@ -85,7 +87,8 @@ pub(super) fn identify(sides: &[Vec<Named>; 2], context: &mut Context) {
 
 /// Pairs, in order, those that are still single and have equal keys.
 fn pair_by<Key: Eq + Hash>([old, new]: &mut [Vec<Named>; 2], key: impl Fn(&Named) -> Option<Key>) {
-    let single_key = |each: &Named| if each.partner.is_none() { key(each) } else { None };
+    let single_key =
+        |each: &Named| if each.partner.is_none() && !each.is_settled { key(each) } else { None };
     let mut waiting: FxHashMap<Key, VecDeque<usize>> = FxHashMap::default();
     for (id, each) in old.iter().enumerate() {
         if let Some(key) = single_key(each) {

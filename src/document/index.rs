@@ -198,6 +198,10 @@ impl Index {
         self.regions(0..usize::MAX).filter(|region| region.form.is_unit())
     }
 
+    pub(crate) fn threads(&self) -> impl Iterator<Item = Region> {
+        self.regions(0..usize::MAX).filter(|region| region.form.role == Role::Thread)
+    }
+
     pub(crate) fn region_at(&self, offset: u64) -> Region {
         self.last_region_where(self.settled.0 <= offset, |entry| entry.start <= offset)
     }

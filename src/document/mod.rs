@@ -35,7 +35,7 @@ pub(crate) struct Place {
 }
 
 /// A byte of a clean line.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Position {
     pub(crate) place: Place,
     pub(crate) column: u32,

@@ -1,9 +1,42 @@
 //! Finds units by what people call them.
 
-use super::{Document, Region};
-use crate::model::demangle;
+use super::{Document, Meter, Region, Stopped};
+use crate::dialect::Role;
+use crate::model::{bare_name, demangle, readable};
 
 impl Document {
+    /// The bodies that a frame's function may be. Debuggers and demanglers spell templates and
+    /// parameters differently, so those decide only where they agree.
+    pub(crate) fn bodies_of_frame(
+        &self,
+        function: &str,
+        meter: &Meter,
+    ) -> Result<Vec<Region>, Stopped> {
+        let function = readable(function);
+        let squeezed = |name: &str| name.replace(' ', "");
+        let (bare, whole) = (bare_name(&function), squeezed(&function));
+        let (mut exact, mut alike) = (Vec::new(), Vec::new());
+        for file in 0..self.file_count() {
+            self.wait_for_scan(file, meter)?;
+            let index = self.index(file);
+            for unit in
+                index.units().filter(|unit| unit.form.role == Role::Function && !unit.form.partial)
+            {
+                meter.spend(0)?;
+                let name = readable(index.name(&unit).unwrap_or(""));
+                let is_compiled_from =
+                    || (unit.form.rules.stem)(&name).strip_prefix("julia_") == Some(&bare);
+                if bare_name(&name) == bare || is_compiled_from() {
+                    let is_exact = squeezed(&name)
+                        .strip_prefix(&whole)
+                        .is_some_and(|rest| rest.is_empty() || rest.starts_with('('));
+                    if is_exact { &mut exact } else { &mut alike }.push(unit);
+                }
+            }
+        }
+        Ok(if exact.is_empty() { alike } else { exact })
+    }
+
     /// The units that a person means by a name in any spelling, a caption, or `:N` for a line.
     pub(crate) fn units_called(&self, file: usize, wanted: &str) -> Vec<Region> {
         let index = self.index(file);

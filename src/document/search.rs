@@ -107,7 +107,8 @@ impl Pattern {
         self.regex.is_match(text.as_bytes())
     }
 
-    fn may_match(&self, raw: &[u8]) -> bool {
+    /// Whether saved text is worth cleaning to search it.
+    pub(crate) fn may_match(&self, raw: &[u8]) -> bool {
         let has = |needle: &[u8]| memmem::find(raw, needle).is_some();
         self.is_anchored
             || self.regex.is_match(raw)

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{Document, Meter, Place, Position, Region, Stopped};
 use crate::dialect::Role;
 use crate::model::{Access, Content, Section, SymbolId, readable};
-use crate::source::{MAX_LINE_BYTES, Source, Text};
+use crate::source::{MAX_LINE_BYTES, Margin, Source, Text, may_need_cleaning};
 
 /// Parses in a few milliseconds.
 const QUICK_UNIT_BYTES: u64 = 512 << 10;
@@ -299,6 +299,13 @@ impl Document {
     /// Bytes of a file as they were saved.
     pub(crate) fn bytes(&self, file: usize, bytes: Range<u64>) -> Vec<u8> {
         read(self.source(file), bytes)
+    }
+
+    /// A region's text, for a quick look. Its lines may keep blanks and control characters.
+    pub(crate) fn clean_bytes(&self, region: &Region) -> Vec<u8> {
+        let raw = self.bytes(region.file, region.start..region.end);
+        let is_clean = region.margin == Margin::None && !may_need_cleaning(&raw);
+        if is_clean { raw } else { Text::new(&raw, region.margin).as_str().into() }
     }
 
     /// The clean text of some of a region's lines.

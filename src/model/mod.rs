@@ -1,23 +1,31 @@
 //! What every dialect turns its text into. Views, analyses and the diff know only this.
 
 mod builder;
+mod clue;
 mod function;
+mod mangling;
 mod names;
+mod runs;
 mod symbol;
 mod thread;
 
 use std::ops::Range;
 
 pub(crate) use builder::Builder;
+pub(crate) use clue::{Clue, Fault, PrintedLock, Who};
 pub(crate) use function::{Block, Call, CallKind, Flag, Function, Origin, Statement};
-pub(crate) use names::{
-    bulky_groups, demangle, demangle_without_parameters, mangled_names, own_name, readable,
-    with_readable_names,
+pub(crate) use mangling::{
+    demangle, demangle_without_parameters, mangled_names, readable, with_readable_names,
 };
+pub(crate) use names::{Elision, bare_name, elisions, own_name, short_name};
+pub(crate) use runs::{Run, RunKind, Step, find_runs};
 pub(crate) use symbol::{Access, Owner, Symbol, SymbolId, SymbolKind, Token, TokenKind};
-pub(crate) use thread::{Frame, Thread, Variable};
+pub(crate) use thread::{
+    Activity, Frame, FrameKind, LockRelation, LockUse, Thread, Variable, address_of,
+};
 
 use crate::source::{Span, Text};
+use crate::words::path_end;
 
 /// A parsed unit, or a page of anything else. Line indices and spans are relative to it.
 pub(crate) struct Section {
@@ -75,6 +83,15 @@ pub(crate) struct SourceLine {
     pub(crate) line: u32,
 }
 
+impl Model {
+    pub(crate) fn thread(&self) -> Option<&Thread> {
+        match &self.content {
+            Content::Thread(thread) => Some(thread),
+            _ => None,
+        }
+    }
+}
+
 impl Section {
     pub(crate) fn str(&self, span: Span) -> &str {
         resolve(&self.text, &self.model.implied, span)
@@ -92,10 +109,14 @@ impl Section {
     }
 
     pub(crate) fn thread(&self) -> Option<&Thread> {
-        match &self.model.content {
-            Content::Thread(thread) => Some(thread),
-            _ => None,
-        }
+        self.model.thread()
+    }
+
+    /// A frame's file and line, else its library, with so many folders.
+    pub(crate) fn place_of(&self, frame: &Frame, folders: u8) -> Option<String> {
+        let end = |path: Span| path_end(self.str(path), folders);
+        let place = frame.location.map(|at| format!("{}:{}", end(at.file), at.line));
+        place.or(frame.library.map(|library| end(library).to_owned()))
     }
 
     pub(crate) fn tokens(&self) -> &[Token] {

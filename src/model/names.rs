@@ -1,94 +1,12 @@
-//! C++ and Rust function names: demangled, and cut to what a reader needs.
+//! Function names, cut to what a reader needs.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use cpp_demangle::{DemangleOptions, Symbol};
-
-/// Bounds the work on hostile names, whose back references can expand exponentially.
-const LONGEST_NAME: usize = 16 << 10;
-const LONGEST_MSVC_NAME: usize = 400;
-
-/// The source spelling of a mangled name, without Rust's hash or C++'s return type.
-pub(crate) fn demangle(name: &str) -> Option<String> {
-    demangle_with(name, true)
-}
-
-/// For use inside IR, where the name has a list of arguments after it already.
-pub(crate) fn demangle_without_parameters(name: &str) -> Option<String> {
-    demangle_with(name, false)
-}
-
-/// A line of IR as the screen shows it.
-pub(crate) fn with_readable_names(line: &str) -> String {
-    let mut readable = String::new();
-    let mut done = 0;
-    for range in mangled_names(line) {
-        if let Some(name) = demangle_without_parameters(&line[range.clone()]) {
-            let is_quoted =
-                line[..range.start].ends_with('"') && line[range.end..].starts_with('"');
-            readable.extend([&line[done..range.start - usize::from(is_quoted)], &name]);
-            done = range.end + usize::from(is_quoted);
-        }
-    }
-    readable + &line[done..]
-}
-
-/// The words of `text` that start as mangled names do.
-pub(crate) fn mangled_names(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let bytes = text.as_bytes();
-    let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.');
-    memchr::memchr3_iter(b'Z', b'R', b'?', bytes).filter_map(move |at| {
-        match (&bytes[..at], bytes[at]) {
-            ([.., b'@', b'"'], b'?') => Some(
-                at..at
-                    + bytes[at..]
-                        .iter()
-                        .take_while(|&&byte| is_name(&byte) || b"?@<>".contains(&byte))
-                        .count(),
-            ),
-            ([before @ .., b'_'], b'Z' | b'R') if !before.last().is_some_and(is_name) => {
-                Some(at - 1..at + bytes[at..].iter().take_while(|byte| is_name(byte)).count())
-            }
-            _ => None,
-        }
-    })
-}
-
-fn demangle_with(name: &str, with_parameters: bool) -> Option<String> {
-    // That crate recurses without a limit, so it gets only short names.
-    if name.starts_with('?') && name.len() <= LONGEST_MSVC_NAME {
-        use msvc_demangler::DemangleFlags as Flags;
-        let terse = Flags::llvm()
-            | Flags::NO_FUNCTION_RETURNS
-            | Flags::NO_MS_KEYWORDS
-            | Flags::NO_ACCESS_SPECIFIERS
-            | Flags::NO_MEMBER_TYPE;
-        return msvc_demangler::demangle(
-            name,
-            if with_parameters { terse } else { terse | Flags::NAME_ONLY },
-        )
-        .ok();
-    }
-    let scheme = name.strip_prefix("__").or(name.strip_prefix('_'))?;
-    if !scheme.starts_with(['Z', 'R']) || name.len() > LONGEST_NAME {
-        return None;
-    }
-    // Rust goes first, as the C++ scheme accepts its older names and would keep their hash.
-    if let Ok(rust) = rustc_demangle::try_demangle(name) {
-        return Some(crate::source::printable(&format!("{rust:#}")).into_owned());
-    }
-    let mut bounded = Bounded(String::new());
-    let options = DemangleOptions::new().no_return_type();
-    let options = if with_parameters { options } else { options.no_params() };
-    Symbol::new(name.as_bytes()).ok()?.structured_demangle(&mut bounded, &options).ok()?;
-    Some(bounded.0)
-}
-
-/// The demangled name if there is one, else the name itself.
-pub(crate) fn readable(name: &str) -> Cow<'_, str> {
-    demangle(name).map_or(Cow::Borrowed(name), Cow::Owned)
-}
+/// Shorter insides of brackets are kept: their ellipsis would save little.
+const LONGEST_KEPT: usize = 12;
+const ANONYMOUS: &str = "anonymous namespace";
+/// Bounds the work on names that nest without end.
+const MOST_OPEN_GROUPS: usize = 256;
 
 /// The outermost bracketed groups of a function's name, brackets included. Those of an operator's
 /// own name are none.
@@ -117,20 +35,110 @@ fn groups(name: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// The insides of the template arguments and parameter lists that make a name hard to read.
-pub(crate) fn bulky_groups(name: &str) -> impl Iterator<Item = Range<usize>> {
-    const LONGEST_KEPT: usize = 14;
-    let is_bulky = |group: &Range<usize>| {
-        group.len() > LONGEST_KEPT
-            && group.len() < name.len()
-            && !name[group.clone()].starts_with("(anonymous")
-    };
-    groups(name).filter(is_bulky).map(|group| group.start + 1..group.end - 1)
+/// A stretch of a name that need not be shown.
+pub(crate) struct Elision {
+    pub(crate) range: Range<usize>,
+    /// Whether it is the inside of brackets. If not, it is clutter: a return type, a hash.
+    pub(crate) is_group: bool,
+}
+
+/// What to leave out of a name, in order: long groups within `depth` others, less those that are
+/// opened, by where their insides start.
+pub(crate) fn elisions(name: &str, depth: u8, is_opened: &dyn Fn(usize) -> bool) -> Vec<Elision> {
+    let mut found = Vec::new();
+    let start = if depth == 0 { past_return_type(name) } else { 0 };
+    found.extend((start > 0).then_some(Elision { range: 0..start, is_group: false }));
+    let end = if depth == 0 { without_hash(name).len().max(start) } else { name.len() };
+    // Each is a stretch and how much deeper its groups stay open.
+    let mut pending = vec![(start..end, depth)];
+    for _ in 0..MOST_OPEN_GROUPS {
+        let Some((within, depth)) = pending.pop() else { break };
+        for group in groups(&name[within.clone()]) {
+            let is_leading = group.start == 0;
+            let whole = within.start + group.start..within.start + group.end;
+            let inside = whole.start + 1..whole.end - 1;
+            match &name[inside.clone()] {
+                hash if depth == 0 && is_hash(hash) => {
+                    found.push(Elision { range: whole, is_group: false })
+                }
+                ANONYMOUS if depth == 0 && name[whole.end..within.end].starts_with("::") => {
+                    found.push(Elision { range: whole.start..whole.end + 2, is_group: false })
+                }
+                short if short.len() <= LONGEST_KEPT || short == ANONYMOUS => {}
+                // Rust's `<Type as Trait>::method` has its name in there.
+                _ if is_leading || is_opened(inside.start) => pending.push((inside, depth)),
+                _ if depth > 0 => pending.push((inside, depth - 1)),
+                _ => found.push(Elision { range: inside, is_group: true }),
+            }
+        }
+    }
+    found.extend((end < name.len()).then_some(Elision { range: end..name.len(), is_group: false }));
+    found.sort_by_key(|elision| elision.range.start);
+    found
+}
+
+/// A name with `…` for what is left out.
+pub(crate) fn short_name(name: &str, depth: u8) -> String {
+    let (mut short, mut done) = (String::new(), 0);
+    for Elision { range, is_group } in elisions(name, depth, &|_| false) {
+        short.extend([&name[done..range.start], if is_group { "…" } else { "" }]);
+        done = range.end;
+    }
+    (short + &name[done..]).replace('\n', "")
+}
+
+/// A function's scopes and name alone: `ns::Stack::push` for `void ns::Stack<int>::push(long) const`.
+pub(crate) fn bare_name(name: &str) -> String {
+    let name = without_hash(&name[past_return_type(name)..]).trim_end_matches(" const");
+    let (mut bare, mut done) = (String::new(), 0);
+    for group in groups(name).filter(|group| group.start > 0) {
+        bare.push_str(name[done..group.start].trim_end());
+        done = group.end;
+    }
+    // Rust's trait method keeps its leading group, and its crates' hashes with it.
+    let bare = bare + &name[done..];
+    match bare.split_once('[').and_then(|(head, rest)| Some((head, rest.split_once(']')?))) {
+        Some((head, (hash, rest))) if is_hash(hash) => format!("{head}{rest}"),
+        _ => bare,
+    }
+}
+
+fn is_hash(text: &str) -> bool {
+    (14..=16).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+fn without_hash(name: &str) -> &str {
+    name.rsplit_once("::h").filter(|(_, hash)| is_hash(hash)).map_or(name, |(name, _)| name)
+}
+
+/// Only a template's name has a return type before it.
+fn past_return_type(name: &str) -> usize {
+    if !name.contains('<') {
+        return 0;
+    }
+    let name = name.trim_end_matches(" const");
+    let (mut start, mut outside) = (0, 0);
+    for group in groups(name).chain(std::iter::once(name.len()..name.len())) {
+        let words = &name[outside..group.start];
+        let operator = words.find("operator");
+        let is_scope = name[group.clone()].starts_with("(anonymous");
+        let before = &words[..operator.unwrap_or(words.len())];
+        let before = if is_scope || operator.is_some() { before } else { before.trim_end() };
+        start = before.rfind(' ').map_or(start, |blank| outside + blank + 1);
+        let is_parameters =
+            name[group.start..].starts_with('(') && !is_scope && !before.ends_with("decltype");
+        if operator.is_some() || is_parameters {
+            break;
+        }
+        outside = group.end;
+    }
+    start
 }
 
 /// A function's name less its scopes, template arguments and parameters: the `push` of
 /// `ns::Stack<int>::push<long>(long) const`.
 pub(crate) fn own_name(name: &str) -> &str {
+    let name = without_hash(&name[past_return_type(name)..]);
     let (mut start, mut end, mut outside) = (0, None, 0);
     for group in groups(name).chain(std::iter::once(name.len()..name.len())) {
         if let Some(colons) =
@@ -144,18 +152,9 @@ pub(crate) fn own_name(name: &str) -> &str {
     name[start..end.unwrap_or(name.len())].trim_end()
 }
 
-struct Bounded(String);
-
-impl std::fmt::Write for Bounded {
-    fn write_str(&mut self, piece: &str) -> std::fmt::Result {
-        self.0.push_str(piece);
-        if self.0.len() > 4 * LONGEST_NAME { Err(std::fmt::Error) } else { Ok(()) }
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use super::{own_name, readable};
+    use super::*;
 
     #[test]
     fn own_names() {
@@ -174,12 +173,23 @@ mod tests {
     }
 
     #[test]
-    fn both_languages_and_neither() {
-        assert_eq!(readable("_ZN4shop4Cart5totalEi"), "shop::Cart::total(int)");
-        assert_eq!(readable("_ZN4shop5total17h0123456789abcdefE"), "shop::total");
-        assert_eq!(readable("_RNvCs1234_4shop5total"), "shop::total");
-        assert_eq!(readable("?total@Cart@shop@@QEAAHH@Z"), "shop::Cart::total(int)");
-        assert_eq!(readable("_Zebra"), "_Zebra");
-        assert_eq!(readable("i"), "i");
+    fn short_and_bare_names() {
+        for (name, short, bare) in [
+            ("top-level scope", "top-level scope", "top-level scope"),
+            ("<signal handler called>", "<signal handler called>", "<signal handler called>"),
+            ("void a::f<std::vector<int>>(int) const", "a::f<…>(int) const", "a::f"),
+            ("std::map<int, long>::iterator a::g<int>", "a::g<int>", "a::g"),
+            ("decltype(auto) std::apply<F>(F&&)", "std::apply<F>(F&&)", "std::apply"),
+            ("a::Box<int>::operator long", "a::Box<int>::operator long", "a::Box::operator long"),
+            ("std[e28293b1aa0f68bd]::rt::go::h0123456789abcdef", "std::rt::go", "std::rt::go"),
+            (
+                "<a::List<alloc::string::String> as b::Sum>::sum",
+                "<a::List<…> as b::Sum>::sum",
+                "<a::List<alloc::string::String> as b::Sum>::sum",
+            ),
+        ] {
+            assert_eq!((short_name(name, 0).as_str(), bare_name(name).as_str()), (short, bare));
+        }
+        assert_eq!(short_name("f<pair<a_long_type, another>, int>", 1), "f<pair<…>, int>");
     }
 }

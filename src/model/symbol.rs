@@ -103,7 +103,8 @@ pub(crate) struct Token {
 impl Token {
     /// Whether the cursor stops here.
     pub(crate) fn is_stop(&self) -> bool {
-        self.symbol.is_some() || matches!(self.kind, TokenKind::Callee | TokenKind::Variable)
+        self.symbol.is_some()
+            || matches!(self.kind, TokenKind::Callee | TokenKind::Variable | TokenKind::Pointer)
     }
 }
 
@@ -119,6 +120,8 @@ pub(crate) enum TokenKind {
     Type,
     UnstableType,
     Literal,
+    /// An address in a backtrace's values.
+    Pointer,
     Metadata,
     Location,
     Heading,

@@ -13,7 +13,7 @@ use tui_input::backend::crossterm::to_input_request;
 use super::keymap::{self, Pending, Typed};
 use super::layout::Layout;
 use super::theme::Theme;
-use super::{bars, help, listing, outline, panel};
+use super::{bars, findings, help, listing, outline, panel, source};
 use crate::document::Direction::{Backward, Forward};
 use crate::document::Place;
 use crate::view::{Action, Overlay, View};
@@ -55,6 +55,8 @@ impl App {
         } else {
             self.outline_targets = outline::draw(frame, layout.outline, view, theme);
             listing::draw(frame, &layout, view, theme);
+            findings::draw(frame, layout.findings, view.findings(), theme);
+            view.excerpt().inspect(|excerpt| source::draw(frame, layout.source, excerpt, theme));
             panel::draw(frame, layout.panel, view, theme);
         }
         bars::draw_status(frame, layout.status, view, theme, &self.pending.shown());
@@ -78,7 +80,8 @@ impl App {
 
     /// The finder takes more text while it works, but Enter needs its result.
     fn must_wait(&self, key: KeyEvent) -> bool {
-        self.view.has_job() && (!self.view.is_typing() || key.code == KeyCode::Enter)
+        self.view.is_settling()
+            || self.view.has_job() && (!self.view.is_typing() || key.code == KeyCode::Enter)
     }
 
     pub(super) fn handle(&mut self, event: Event) {

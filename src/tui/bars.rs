@@ -56,13 +56,7 @@ pub(super) fn draw_status(
 ) {
     match &view.overlay {
         Some(Overlay::Prompt(prompt)) => {
-            return draw_input(
-                frame,
-                area,
-                if prompt.search.is_some() { "/" } else { ":" },
-                &prompt.input,
-                theme,
-            );
+            return draw_input(frame, area, prompt.sign(), &prompt.input, theme);
         }
         Some(Overlay::Picker(crate::view::Picker { filter: Some(filter), .. })) => {
             return draw_input(frame, area, "> ", filter, theme);

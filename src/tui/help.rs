@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 
 use super::keymap::GROUPS;
-use super::text::draw_line;
+use super::text::{draw_line, wrapped};
 use super::theme::{Element, Theme};
 
 const INTRODUCTION: &str = include_str!("../../assets/help-intro.txt");
@@ -48,18 +48,6 @@ fn lines(width: u16) -> Vec<HelpLine> {
     add("", 0, Element::Bar, "");
     add("Gutter", 14, Element::Bar, GUTTER);
     add("Mouse", 14, Element::Bar, MOUSE);
-    lines
-}
-
-fn wrapped(text: &str, width: usize) -> Vec<String> {
-    let mut lines = vec![String::new()];
-    for word in text.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.is_empty() => line.push_str(word),
-            Some(line) if line.len() + word.len() < width => *line += &format!(" {word}"),
-            _ => lines.push(word.to_owned()),
-        }
-    }
     lines
 }
 

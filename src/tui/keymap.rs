@@ -24,7 +24,7 @@ const fn command(bindings: &'static [(Action, &'static str)], help: &'static str
 #[rustfmt::skip]
 pub(super) const GROUPS: &[Group] = &[
     Group { title: "Follow", commands: &[
-        command(&[(Follow, "Enter")], "open a fold, descend into a call, go to a definition or list uses"),
+        command(&[(Follow, "Enter")], "open a fold, descend into a call, go to a definition, or list uses, a frame's variables or a pointer's holders"),
         command(&[(Ascend, "Backspace")], "ascend to the call site; with no descent, undo the last jump"),
         command(&[(History(Backward), "Ctrl-o"), (History(Forward), "Ctrl-n")], "back and forward through all jumps"),
         command(&[(Definition, "gd")], "definition; for a variable or a Phi, what sets it; for a frame, its IR"),
@@ -60,8 +60,19 @@ pub(super) const GROUPS: &[Group] = &[
         command(&[(ToggleTextDiff, "T")], "compare the text, not the structure"),
         command(&[(ToggleDebugLocations, "L")], "count source locations as changes"),
     ] },
+    Group { title: "Backtraces", commands: &[
+        command(&[(Action::Group(Forward), "]g"), (Action::Group(Backward), "[g")], "next and previous group of threads with one stack"),
+        command(&[(MergeStacks, "t")], "all stacks as one tree; pressed again, from the other end"),
+        command(&[(Locks, "K")], "the locks that threads wait for, and their owners"),
+        command(&[(FilterThreads, "&")], "keep the threads that match a pattern; after a !, the others"),
+        command(&[(Trend, "v")], "this variable in each call of its function, as down a recursion"),
+        command(&[(Depth(Forward), ">"), (Depth(Backward), "<")], "show more or less of template arguments and paths"),
+        command(&[(ToggleAbsent, "o")], "hide or show variables that are optimized out"),
+        command(&[(ToggleFindings, "s"), (ToggleSource, "S")], "hide or show the findings; the source code"),
+    ] },
     Group { title: "View", commands: &[
         command(&[(ToggleFold, "Space za")], "open or close a fold"),
+        command(&[(CloseAround, "zc")], "close the fold around this row"),
         command(&[(CloseFolds, "zM")], "close all blocks; pressed again, all units"),
         command(&[(OpenFolds, "zR")], "open all folds"),
         command(&[(ToggleWrap, "W")], "wrap long lines"),

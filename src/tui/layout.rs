@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::{help, panel};
+use super::{findings, help, panel};
 use crate::view::{ARROW_COLUMNS, Focus, Geometry, Overlay, View};
 
 /// Below these widths the outline shows only while it has the focus.
@@ -15,9 +15,11 @@ pub(super) struct Layout {
     pub(super) top: Rect,
     /// All between the top and status lines.
     pub(super) body: Rect,
+    pub(super) findings: Rect,
     pub(super) outline: Rect,
     /// The second is empty unless two files are compared.
     pub(super) panes: [Rect; 2],
+    pub(super) source: Rect,
     /// The inspector or a list, under a rule.
     pub(super) panel: Rect,
     pub(super) status: Rect,
@@ -32,6 +34,7 @@ impl Layout {
         let (top, rest) = split_rows(area, u16::from(area.height >= 3));
         let (body, status) = split_rows(rest, rest.height - u16::from(area.height >= 2));
         let panel_height = match &view.overlay {
+            Some(Overlay::Picker(picker)) if picker.merged.is_some() => body.height,
             Some(Overlay::Picker(picker)) => {
                 panel::picker_height(picker).min((body.height * 2 / 5).max(4)).min(body.height)
             }
@@ -42,6 +45,17 @@ impl Layout {
             },
         };
         let (main, panel) = split_rows(body, body.height - panel_height);
+        let findings_height =
+            findings::height(view.findings(), area.width).min(usize::from(main.height) * 2 / 5);
+        let (findings, main) =
+            split_rows(main, if findings_height > 1 { findings_height as u16 } else { 0 });
+        let has_source = view.excerpt().is_some()
+            && main.height >= 12
+            && !matches!(view.overlay, Some(Overlay::Picker(_)));
+        let (main, source) = split_rows(
+            main,
+            main.height - if has_source { (main.height / 6 * 2).min(12) } else { 0 },
+        );
         let compares = view.comparison().is_some();
         let is_one_column =
             compares && view.one_column.unwrap_or(area.width < WIDTH_FOR_TWO_COLUMNS);
@@ -66,6 +80,8 @@ impl Layout {
         Self {
             top,
             body,
+            findings,
+            source,
             outline,
             panes: [left, Rect { width: right.width.min(left.width), ..right }],
             panel,

@@ -224,7 +224,9 @@ impl Painter<'_> {
         let tint = line
             .row
             .change
-            .filter(|&kind| kind != EditKind::Changed && line.row.closed.is_none())
+            .filter(|&kind| {
+                kind != EditKind::Changed && (line.row.closed.is_none() || line.row.is_frame())
+            })
             .map(|kind| self.tint(kind, side));
         let partner = self
             .partner

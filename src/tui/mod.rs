@@ -2,12 +2,14 @@
 
 mod app;
 mod bars;
+mod findings;
 mod help;
 mod keymap;
 mod layout;
 mod listing;
 mod outline;
 mod panel;
+mod source;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -41,7 +43,8 @@ pub(crate) fn run(view: View) -> Result<()> {
         if app.view.has_quit {
             return Ok(());
         }
-        let wait = if app.view.has_job() { NO_WAIT * 8 } else { BUSY_FRAME };
+        let wait =
+            if app.view.has_job() || app.view.is_settling() { NO_WAIT * 8 } else { BUSY_FRAME };
         if (is_busy || app.view.is_busy()) && !event::poll(wait)? {
             continue;
         }

@@ -77,7 +77,7 @@ pub(super) fn draw(
 
 fn label(entry: &OutlineEntry, width: usize, theme: &Theme) -> Line<'static> {
     let style = match entry {
-        OutlineEntry { is_file: true, .. } => theme.of(Element::Bar),
+        OutlineEntry { is_heading: true, .. } => theme.of(Element::Bar),
         OutlineEntry { is_current: true, has_parts: false, .. } => theme.of(Element::Focus),
         OutlineEntry { is_minor: true, .. } => theme.faint(),
         _ => theme.token(None),

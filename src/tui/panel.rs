@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::text::{clipped, draw_line, justified, shortened, spans, split, width_of};
 use super::theme::{Element, Theme};
-use crate::view::{Overlay, Picker, View};
+use crate::view::{Branch, Overlay, Picker, View};
 
 pub(super) fn picker_height(picker: &Picker) -> u16 {
     const LEAST_ROWS: usize = 3;
@@ -28,7 +28,7 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, view: &View, theme: &Theme) {
     }
 }
 
-fn draw_rule(frame: &mut Frame, area: Rect, title: &str, position: &str, theme: &Theme) {
+pub(super) fn draw_rule(frame: &mut Frame, area: Rect, title: &str, position: &str, theme: &Theme) {
     let (width, border) = (usize::from(area.width), theme.of(Element::Border));
     let padded = |text: &str| if text.is_empty() { String::new() } else { format!(" {text} ") };
     let (title, position) =
@@ -106,6 +106,7 @@ fn draw_picker(frame: &mut Frame, area: Rect, picker: &Picker, theme: &Theme) {
         .filter(|&len| len > 0)
         .map_or(0, |len| len + 2);
     let first = first_shown(area, picker);
+    let is_tree = picker.shown_items().any(|item| item.branch.is_some());
     let label_width = picker
         .shown_items()
         .skip(first)
@@ -115,11 +116,16 @@ fn draw_picker(frame: &mut Frame, area: Rect, picker: &Picker, theme: &Theme) {
         .unwrap_or(0);
     for (row, item) in picker.shown_items().skip(first).take(rows).enumerate() {
         let number = item.line.map(|line| line.to_string()).unwrap_or_default();
-        let sign = item.branch.map_or("", |(_, is_open)| if is_open { "▾ " } else { "▸ " });
+        let sign = match item.branch {
+            Some(Branch::Open) => "▾ ",
+            Some(_) => "▸ ",
+            None if is_tree => "  ",
+            None => "",
+        };
         let lead = format!(
             " {number:>number_width$}  {:tag_width$}{}{sign}",
             item.tag,
-            "  ".repeat(item.depth)
+            "  ".repeat(item.depth.min(width / 4))
         );
         let room = width.saturating_sub(lead.width() + 1);
         let label_room = room.saturating_sub(

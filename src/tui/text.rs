@@ -78,3 +78,15 @@ pub(super) fn draw_line(frame: &mut Frame, area: Rect, row: usize, spans: Vec<Sp
         frame.buffer_mut().set_line(area.x, area.y + row as u16, &Line::from(spans), area.width);
     }
 }
+
+pub(super) fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() => line.push_str(word),
+            Some(line) if line.width() + word.width() < width => *line += &format!(" {word}"),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}

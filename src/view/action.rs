@@ -1,5 +1,6 @@
 //! What a user can ask for, and where each request goes.
 
+use super::searching::Asking;
 use super::{Focus, Overlay, View};
 use crate::document::Direction::{self, Backward, Forward};
 
@@ -23,6 +24,7 @@ pub(crate) enum Action {
     Callers,
     ToggleFold,
     CloseFolds,
+    CloseAround,
     OpenFolds,
     Unit(Direction),
     Part(Direction),
@@ -35,6 +37,15 @@ pub(crate) enum Action {
     ToggleRenumbering,
     ToggleTextDiff,
     ToggleDebugLocations,
+    Group(Direction),
+    MergeStacks,
+    Locks,
+    FilterThreads,
+    Trend,
+    Depth(Direction),
+    ToggleAbsent,
+    ToggleFindings,
+    ToggleSource,
     Search(Direction),
     RepeatSearch(Direction),
     Mention(Direction),
@@ -58,6 +69,7 @@ impl Action {
                 | Self::CallSites
                 | Self::Part(_)
                 | Self::Mention(_)
+                | Self::Trend
         )
     }
 }
@@ -65,7 +77,7 @@ impl Action {
 impl View {
     /// Marks the start of anything the user does.
     pub(super) fn touch(&mut self) {
-        (self.message, self.seeks_first_unit) = (None, false);
+        (self.message, self.seeks_first_unit, self.is_untouched) = (None, false, false);
     }
 
     pub(crate) fn act(&mut self, action: Action, count: Option<usize>) {
@@ -111,7 +123,7 @@ impl View {
             Action::Token(direction) => self.move_tokens(direction, times),
             Action::LineEnd(direction) => self.go_to_line_end(direction),
             Action::Pan(direction) => self.pan(direction, count),
-            Action::GoToLine => self.open_prompt(None),
+            Action::GoToLine => self.open_prompt(Asking::Line),
             Action::Follow => self.follow(),
             Action::Ascend => self.ascend(),
             Action::History(direction) => self.travel(direction, times),
@@ -137,7 +149,17 @@ impl View {
             Action::ToggleDebugLocations => {
                 self.change_options(|options| options.debug_locations = !options.debug_locations)
             }
-            Action::Search(direction) => self.open_prompt(Some(direction)),
+            Action::Search(direction) => self.open_prompt(Asking::Search(direction)),
+            Action::CloseAround => self.close_around(),
+            Action::Group(direction) => self.step_group(direction, times),
+            Action::MergeStacks => self.merge_stacks(),
+            Action::Locks => self.list_locks(),
+            Action::FilterThreads => self.open_prompt(Asking::Filter),
+            Action::Trend => self.list_trend(),
+            Action::Depth(direction) => self.change_depth(direction),
+            Action::ToggleAbsent => self.toggle_absent(),
+            Action::ToggleFindings => self.toggle_findings(),
+            Action::ToggleSource => self.toggle_source(),
             Action::RepeatSearch(direction) => self.repeat_search(direction, times),
             Action::Mention(direction) => self.step_mention(direction, times),
             Action::Find => self.open_finder(),

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::picker::{Choice, Item, Picker, count_of};
-use super::summary::counted;
+use super::picker::{Branch, Choice, Item, Picker, count_of};
 use super::{Overlay, View};
 use crate::analysis::{MOST_SITES, Site, call_sites_named, callers};
 use crate::dialect::Role;
 use crate::diff::Comparison;
 use crate::document::{Callees, Document, Loaded, Meter, Position, Region, Stopped};
-use crate::model::{Call, CallKind, SymbolKind, readable, with_readable_names};
+use crate::model::{Call, CallKind, SymbolKind, readable, short_name, with_readable_names};
+use crate::words::counted;
 
 enum Callee {
     Bodies(Vec<Region>),
@@ -115,23 +115,9 @@ impl View {
     /// Finds a frame's function among the open files' IR.
     pub(super) fn descend_from_frame(&mut self, function: Option<String>) {
         let Some(function) = function else { return self.say("This frame has no symbol.") };
-        let name = function.clone();
-        let work = move |document: &Document, meter: &Meter| {
-            let is_wanted = |name: &str| {
-                readable(name)
-                    .strip_prefix(&function)
-                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('('))
-            };
-            let mut bodies = Vec::new();
-            for file in 0..document.file_count() {
-                document.wait_for_scan(file, meter)?;
-                let index = document.index(file);
-                bodies.extend(index.units().filter(|unit| {
-                    unit.form.role == Role::Function && index.name(unit).is_some_and(is_wanted)
-                }));
-            }
-            Ok(bodies)
-        };
+        let name = short_name(&readable(&function), 0);
+        let work =
+            move |document: &Document, meter: &Meter| document.bodies_of_frame(&function, meter);
         self.spawn("looking for the function", work, move |view, bodies: Vec<Region>| match bodies
             .is_empty()
         {
@@ -208,7 +194,7 @@ impl View {
             line: Some(site.line_number),
             detail: with_readable_names(&site.text),
             depth,
-            branch: Some((site.region, false)),
+            branch: Some(Branch::Callers(site.region)),
             ..Item::new(self.staged_label(&site.region), Choice::Jump(site.position))
         };
         sites.iter().map(item).collect()

@@ -238,7 +238,8 @@ impl View {
     }
 
     fn show_row(&mut self, comparison: &Arc<Comparison>, pair: usize, row: usize) {
-        while let Some(fold) = self.paired_row(comparison, pair, row).closed {
+        let hiding = |row: Row| row.closed.filter(|_| !row.is_frame());
+        while let Some(fold) = hiding(self.paired_row(comparison, pair, row)) {
             self.set_fold(&fold, false);
         }
         self.land_on(&self.paired_row(comparison, pair, row));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::View;
+use super::arrangement::Arrangement;
 use crate::diff::{Comparison, Histories};
 use crate::document::Direction::{self, Backward, Forward};
 use crate::document::{Document, Region};
@@ -13,18 +14,31 @@ pub(super) enum Order {
     Regions,
     /// As those, but in this file only the first copy of each function.
     Histories(usize, Arc<Histories>),
+    /// As those, but in this file the threads by their triage, and of a large group only the
+    /// first unless `has_all`.
+    Threads { arrangement: Arc<Arrangement>, has_all: bool },
     /// The preferred side of each pair.
     Pairs(Arc<Comparison>, usize),
 }
 
 impl View {
     pub(super) fn outline_order(&self) -> Order {
+        self.order(false)
+    }
+
+    pub(super) fn unit_order(&self) -> Order {
+        self.order(true)
+    }
+
+    fn order(&self, has_all: bool) -> Order {
         match (self.comparison().filter(|comparison| comparison.is_of_files()), self.histories()) {
             (Some(comparison), _) => Order::Pairs(Arc::clone(comparison), self.spot.side),
             (None, Some(histories)) => {
                 Order::Histories(self.spot.cursor.place.file, Arc::clone(histories))
             }
-            (None, None) => Order::Regions,
+            (None, None) => self.arrangement().map_or(Order::Regions, |arrangement| {
+                Order::Threads { arrangement: Arc::clone(arrangement), has_all }
+            }),
         }
     }
 }
@@ -53,6 +67,9 @@ impl<'a> Entries<'a> {
         match self.order {
             Order::Pairs(comparison, _) => comparison.pairs.len(),
             Order::Histories(file, histories) if *file == group => histories.count(),
+            Order::Threads { arrangement, has_all } if arrangement.file == group => {
+                arrangement.len(*has_all)
+            }
             _ => self.document.index(group).region_count(),
         }
     }
@@ -65,6 +82,9 @@ impl<'a> Entries<'a> {
             Order::Histories(file, histories) if *file == group => {
                 histories.first(self.document, index)
             }
+            Order::Threads { arrangement, has_all } if arrangement.file == group => {
+                self.document.index(group).region(arrangement.region(index, *has_all))
+            }
             _ => self.document.index(group).region(index),
         }
     }
@@ -76,6 +96,9 @@ impl<'a> Entries<'a> {
             }
             Order::Histories(file, histories) if *file == region.file => {
                 (region.file, histories.history_of(region).unwrap_or(0))
+            }
+            Order::Threads { arrangement, has_all } if arrangement.file == region.file => {
+                (region.file, arrangement.locate(region.id, *has_all))
             }
             _ => (region.file, region.id),
         }

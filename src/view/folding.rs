@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::View;
-use crate::document::Place;
+use crate::document::{Direction, Place, Position};
 
 /// A stretch of lines that can close into one row.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,8 +22,18 @@ pub(crate) enum FoldKind {
     Region,
     /// A block, frame or table.
     Part,
+    /// Frames that are a recursion, a library's, or without symbols.
+    Run,
+    /// This many threads that the filter hides.
+    Filtered(usize),
     /// This many rows of a comparison that are the same on both sides.
     Unchanged(usize),
+}
+
+impl Fold {
+    pub(super) fn is_part_or_run(&self) -> bool {
+        matches!(self.kind, FoldKind::Part | FoldKind::Run)
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -40,6 +50,8 @@ enum Level {
 pub(super) struct Folds {
     level: Level,
     exceptions: FxHashMap<(Place, FoldKind), bool>,
+    /// The ellipses within lines that were opened.
+    pub(super) opened: Rc<FxHashSet<Position>>,
 }
 
 impl Folds {
@@ -62,7 +74,9 @@ impl View {
 
     /// Opens the folds that hide a byte.
     pub(super) fn reveal(&mut self, place: Place, column: u32) {
-        // A pair, a run of blocks, a block and a stretch of it.
+        let cell = self.cell_at(place);
+        self.hides_absent &= !super::rows::is_absent_local(&cell.section, cell.line);
+        // Folds nest no deeper: a pair, a run of blocks, a block and a stretch of it.
         for _ in 0..4 {
             let row = self.row_at(place);
             let Some(fold) = row.closed else { return };
@@ -89,6 +103,36 @@ impl View {
         self.settle_in_folds();
     }
 
+    /// Closes the open fold around the cursor's row, which may itself be closed.
+    pub(super) fn close_around(&mut self) {
+        match self.cursor_row().innermost {
+            Some(fold) => self.set_fold(&fold, true),
+            None => self.say("Nothing around this can close."),
+        }
+        self.settle_in_folds();
+    }
+
+    pub(super) fn open_ellipsis(&mut self) {
+        let folds = Rc::make_mut(&mut self.spot.folds);
+        Rc::make_mut(&mut folds.opened).insert(self.spot.cursor);
+    }
+
+    /// Goes round from the shortest names to the whole ones.
+    pub(super) fn change_depth(&mut self, direction: Direction) {
+        const DEPTHS: [u8; 5] = [0, 1, 2, 3, u8::MAX];
+        let step = if direction == Direction::Forward { 1 } else { DEPTHS.len() - 1 };
+        let at = DEPTHS.iter().position(|&depth| depth == self.depth).unwrap_or(0);
+        self.depth = DEPTHS[(at + step) % DEPTHS.len()];
+        Rc::make_mut(&mut self.spot.folds).opened = Rc::default();
+        self.settle_in_folds();
+    }
+
+    pub(super) fn toggle_absent(&mut self) {
+        self.hides_absent = !self.hides_absent;
+        self.land_on(&self.cursor_row());
+        self.keep_cursor_in_sight();
+    }
+
     pub(super) fn close_folds(&mut self) {
         let folds = &self.spot.folds;
         let parts_are_closed =
@@ -106,12 +150,12 @@ impl View {
     }
 
     fn set_level(&mut self, level: Level) {
-        self.spot.folds = Rc::new(Folds { level, exceptions: FxHashMap::default() });
+        self.spot.folds = Rc::new(Folds { level, ..Folds::default() });
         self.settle_in_folds();
         self.fill_screen();
     }
 
-    fn settle_in_folds(&mut self) {
+    pub(super) fn settle_in_folds(&mut self) {
         let row = self.cursor_row();
         if row.closed.is_some() {
             self.land_on(&row);

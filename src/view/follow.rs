@@ -1,11 +1,13 @@
 //! Enter, `gd` and `gr`: from a name to its definition and its uses.
 
-use super::picker::{Choice, Item, Picker};
-use super::summary::counted;
+use super::picker::Picker;
 use super::{Here, View};
 use crate::analysis::{Site, global_uses, local_sites};
 use crate::document::{Document, Meter, Position, Region, Stopped};
-use crate::model::{Access, Call, CallKind, Owner, PartKind, SymbolId, SymbolKind, readable};
+use crate::model::{
+    Access, Call, CallKind, Owner, PartKind, SymbolId, SymbolKind, TokenKind, address_of, readable,
+};
+use crate::words::counted;
 
 /// What Enter would do.
 pub(super) enum Follow<'a> {
@@ -14,12 +16,19 @@ pub(super) enum Follow<'a> {
     Definition,
     Uses,
     Variables,
+    Holders(u64),
+    OpenEllipsis,
     Nothing,
 }
 
 impl Here {
     fn symbol(&self) -> Option<(SymbolId, Access)> {
         self.token().and_then(|token| Some((token.symbol?, token.access)))
+    }
+
+    fn pointer(&self) -> Option<u64> {
+        let token = self.token().filter(|token| token.kind == TokenKind::Pointer)?;
+        address_of(self.section.str(token.span))
     }
 
     pub(super) fn frame(&self) -> Option<&crate::model::Frame> {
@@ -50,8 +59,18 @@ impl Here {
 
 impl View {
     pub(super) fn follow_here<'a>(&self, here: &'a Here) -> Follow<'a> {
-        if self.cursor_row().closed.is_some() {
-            return Follow::OpenFold;
+        let row = self.cursor_row();
+        let has_variables =
+            here.frame().is_some_and(|frame| frame.arguments.len() + frame.locals.len() > 0);
+        match here.pointer() {
+            _ if row.closed.is_some() && !row.is_frame() => return Follow::OpenFold,
+            _ if row.shown(row.cell(self.spot.side)).has_ellipsis_at(here.in_text) => {
+                return Follow::OpenEllipsis;
+            }
+            Some(address) => return Follow::Holders(address),
+            None if has_variables => return Follow::Variables,
+            None if row.closed.is_some() => return Follow::OpenFold,
+            None => {}
         }
         let leads_on = |call: &&Call| call.kind != CallKind::Builtin && call.name.is_some();
         match (here.call(), here.symbol()) {
@@ -62,7 +81,6 @@ impl View {
             }
             (_, Some(_)) => Follow::Definition,
             (Some(call), None) => Follow::Descend(call),
-            (None, None) if here.frame().is_some() => Follow::Variables,
             (None, None) => Follow::Nothing,
         }
     }
@@ -74,7 +92,9 @@ impl View {
             Follow::Descend(call) => self.descend(&here.section, call),
             Follow::Definition => self.go_to_definition(),
             Follow::Uses => self.list_uses(),
-            Follow::Variables => self.list_variables(&here),
+            Follow::Variables => self.list_variables(),
+            Follow::Holders(address) => self.list_holders(address),
+            Follow::OpenEllipsis => self.open_ellipsis(),
             Follow::Nothing => self.say("Nothing to follow here."),
         }
     }
@@ -152,6 +172,9 @@ impl View {
     pub(super) fn list_uses(&mut self) {
         let here = self.here();
         let section = &here.section;
+        if let Some(address) = here.pointer() {
+            return self.list_holders(address);
+        }
         let Some((id, _)) = here.symbol() else {
             return match here.call().and_then(|call| call.name) {
                 Some(name) => self.list_calls_named(section.str(name).to_owned()),
@@ -202,43 +225,6 @@ impl View {
         let mut items = self.site_items(writes, "sets");
         items.extend(self.site_items(uses, if writes.is_empty() { "" } else { "uses" }));
         self.open_picker(Picker::new(title, items));
-    }
-
-    fn list_variables(&mut self, here: &Here) {
-        const LONGEST_VALUE: usize = 400;
-        let section = &here.section;
-        let (Some(thread), Some(frame)) = (section.thread(), here.frame()) else { return };
-        let kinds = [("argument", &frame.arguments), ("local", &frame.locals)];
-        let variables = kinds.into_iter().flat_map(|(kind, range)| {
-            thread.variables_in(range).iter().map(move |variable| (kind, variable))
-        });
-        let items: Vec<Item> = variables
-            .map(|(kind, variable)| {
-                let value: String =
-                    section.str(variable.value).chars().take(LONGEST_VALUE).collect();
-                let value = value.split_whitespace().collect::<Vec<_>>().join(" ");
-                let label = format!(
-                    "{}{}{value}",
-                    section.str(variable.name),
-                    if value.starts_with("::") { "" } else { " = " }
-                );
-                Item {
-                    detail: kind.to_owned(),
-                    ..Item::new(label, Choice::Jump(section.position(variable.name.start)))
-                }
-            })
-            .collect();
-        match items.is_empty() {
-            true => self.say("The dump has no variables for this frame."),
-            false => {
-                let is_behind = |item: &Item| matches!(item.choice, Choice::Jump(name) if name <= self.spot.cursor);
-                let selected = items.iter().rposition(is_behind).unwrap_or(0);
-                self.open_picker(Picker {
-                    selected,
-                    ..Picker::new(format!("Variables of frame {}", frame.index), items)
-                });
-            }
-        }
     }
 }
 

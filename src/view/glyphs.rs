@@ -6,7 +6,9 @@ use unicode_width::UnicodeWidthChar;
 
 use super::paired::OldNames;
 use super::shown::{Segment, Shown};
-use crate::model::{Section, SymbolKind, Token, demangle_without_parameters};
+use crate::model::{
+    Access, Section, SymbolKind, Token, TokenKind, demangle_without_parameters, short_name,
+};
 use crate::source::Span;
 
 const TAB_STOP: usize = 8;
@@ -30,12 +32,24 @@ struct Piece<'a> {
     token: Option<Token>,
 }
 
-fn pieces<'a>(shown: &Shown<'a>, segment: Segment) -> impl Iterator<Item = Piece<'a>> + use<'a> {
+fn pieces<'a>(shown: &Shown<'a>, segment: &Segment) -> impl Iterator<Item = Piece<'a>> + use<'a> {
     let (section, old_names) = (shown.section, shown.old_names);
+    let depth = shown.depth;
     let (stand_in, span) = match segment {
-        Segment::Text(span) => (None, span),
-        Segment::StandIn(words, start) => {
-            (Some(Piece { text: words.to_owned().into(), start, token: None }), Span::default())
+        &Segment::Text(span) => (None, span),
+        Segment::StandIn(words, start) => (
+            Some(Piece { text: words.to_string().into(), start: *start, token: None }),
+            Span::default(),
+        ),
+        &Segment::Elided(span) => {
+            let token =
+                Token { span, kind: TokenKind::Faint, symbol: None, access: Access::Mentions };
+            (
+                Some(Piece {
+                    text: "…".to_owned().into(), start: span.start, token: Some(token)
+                }),
+                Span::default(),
+            )
         }
     };
     let mut tokens = section.tokens_in(span).iter().peekable();
@@ -49,6 +63,7 @@ fn pieces<'a>(shown: &Shown<'a>, segment: Segment) -> impl Iterator<Item = Piece
         let text = token
             .and_then(|token| {
                 readable_name(section, &token, text)
+                    .map(|name| depth.map_or(name.clone(), |depth| short_name(&name, depth)))
                     .or_else(|| old_name(section, old_names?, &token))
             })
             .map_or(Cow::Borrowed(text), Cow::Owned);
@@ -85,7 +100,7 @@ impl Shown<'_> {
     fn visit_from(&self, position: u32, first_column: usize, mut visit: impl FnMut(Glyph) -> bool) {
         let mut column = 0;
         for Piece { text, start, token } in
-            self.segments.iter().flat_map(|&segment| pieces(self, segment))
+            self.segments.iter().flat_map(|segment| pieces(self, segment))
         {
             let is_own = matches!(text, Cow::Borrowed(_));
             let skippable = (position.saturating_sub(start) as usize)

@@ -33,6 +33,7 @@ impl View {
     pub(super) fn jump_to_unit(&mut self, unit: &Region) {
         self.record_jump();
         self.show_unit(unit);
+        self.visit_unit(unit);
     }
 
     /// Remembers the call site. The caller then moves the cursor.

@@ -2,15 +2,16 @@
 //! would take longer is left for a key to look up.
 
 use super::follow::undefined;
-use super::summary::{Phrase, counted, name_list, short_place, successors};
+use super::summary::{Phrase, name_list, short_place, successors};
 use super::{Here, View};
 use crate::analysis::{Site, local_sites};
 use crate::diff::EditKind;
 use crate::document::{Loaded, Meter};
 use crate::model::{
-    Access, Call, CallKind, Frame, Owner, Statement, SymbolId, SymbolKind, TokenKind, demangle,
-    readable, with_readable_names,
+    Access, Call, CallKind, Owner, Statement, SymbolId, SymbolKind, TokenKind, demangle, readable,
+    with_readable_names,
 };
+use crate::words::{counted, one_line};
 
 /// Counting uses walks a unit's tokens, which is too slow for each frame beyond this many.
 const MOST_TOKENS_COUNTED: usize = 400_000;
@@ -18,12 +19,7 @@ const MOST_TOKENS_COUNTED: usize = 400_000;
 const LONGEST_QUOTE: usize = 1000;
 
 fn quote(text: &str) -> String {
-    text.chars()
-        .take(LONGEST_QUOTE)
-        .collect::<String>()
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ")
+    one_line(text, LONGEST_QUOTE)
 }
 
 fn labelled(label: &str) -> Phrase {
@@ -35,8 +31,8 @@ impl View {
     pub(crate) fn inspect(&self) -> Vec<Phrase> {
         let here = self.here();
         let section = &here.section;
-        if let Some(frame) = here.frame() {
-            return describe_frame(&here, frame);
+        if let Some(lines) = self.describe_stack(&here) {
+            return lines;
         }
         let mut lines = Vec::from_iter(
             section.note.map(|note| Phrase::default().with(note, TokenKind::UnstableType)),
@@ -275,39 +271,4 @@ fn describe_writes(section: &Loaded, kind: SymbolKind, writes: &[Site]) -> Phras
         phrase = phrase.faint(format!("line {}", write.line_number));
     }
     phrase.faint(if writes.len() > MOST { ", …" } else { "" })
-}
-
-fn describe_frame(here: &Here, frame: &Frame) -> Vec<Phrase> {
-    let section = &here.section;
-    let variables = section.thread().map_or(&[][..], |thread| {
-        thread.variables_in(&(frame.arguments.start..frame.locals.end.max(frame.arguments.end)))
-    });
-    if let Some(variable) = variables
-        .iter()
-        .find(|variable| (variable.name.start..variable.value.end).contains(&here.in_text))
-    {
-        return vec![
-            Phrase::default()
-                .with(section.str(variable.name), TokenKind::Variable)
-                .with(format!("  {}", quote(section.str(variable.value))), None),
-        ];
-    }
-    let function =
-        frame.function.map_or("no symbol".to_owned(), |name| quote(&readable(section.str(name))));
-    let counts = format!(
-        "  {} · {}",
-        counted(frame.arguments.len(), "argument"),
-        counted(frame.locals.len(), "local")
-    );
-    let place =
-        frame.location.map(|location| format!("{}:{}", section.str(location.file), location.line));
-    let place = place.or(frame.library.map(|library| section.str(library).to_owned()));
-    let first = Phrase::default()
-        .with(format!("#{} ", frame.index), TokenKind::Label)
-        .with(function, TokenKind::Callee)
-        .faint(counts);
-    [first]
-        .into_iter()
-        .chain(place.map(|place| Phrase::default().with(place, TokenKind::Location)))
-        .collect()
 }

@@ -1,6 +1,7 @@
 //! Rows, folds, cursor and history: a state machine of actions, with no terminal.
 
 mod action;
+mod arrangement;
 mod arrows;
 mod calls;
 mod comparing;
@@ -9,6 +10,7 @@ mod finder;
 mod folding;
 mod follow;
 mod glyphs;
+mod highlight;
 mod history;
 mod inspector;
 mod job;
@@ -21,8 +23,12 @@ mod rows;
 mod scroll;
 mod searching;
 mod shown;
+mod source_pane;
+mod stack_lists;
 mod status;
 mod summary;
+mod threads;
+mod variables;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -32,10 +38,11 @@ pub(crate) use action::Action;
 pub(crate) use arrows::{ARROW_COLUMNS, Arrow};
 pub(crate) use glyphs::Glyph;
 pub(crate) use outline::OutlineEntry;
-pub(crate) use picker::Picker;
+pub(crate) use picker::{Branch, Picker};
 pub(crate) use rows::Cell;
 pub(crate) use scroll::{Geometry, ScreenLine};
 pub(crate) use searching::Prompt;
+pub(crate) use source_pane::Excerpt;
 pub(crate) use summary::Phrase;
 
 use crate::analysis::Flow;
@@ -46,6 +53,8 @@ use folding::Folds;
 use history::{Descent, History};
 use job::Job;
 use passes::{Log, LogTask};
+use source_pane::SourcePane;
+use threads::Stacks;
 
 pub(crate) struct View {
     pub(crate) document: Arc<Document>,
@@ -59,6 +68,12 @@ pub(crate) struct View {
     pub(crate) wraps: bool,
     pub(crate) shows_original: bool,
     pub(crate) hides_outline: bool,
+    /// How many brackets of a name, and folders of a path, stay open.
+    depth: u8,
+    /// Whether variables that were optimised out are hidden.
+    hides_absent: bool,
+    stacks: Stacks,
+    source: SourcePane,
     options: Options,
     /// Whether a comparison's right side is spelled with the left side's names.
     renumbers: bool,
@@ -72,6 +87,8 @@ pub(crate) struct View {
     job: Option<Job>,
     /// Until a key is pressed, the first unit that the scan finds gets the cursor.
     seeks_first_unit: bool,
+    /// Whether the user has done nothing yet, so that a better place to start is welcome.
+    is_untouched: bool,
     flows: RefCell<Vec<(Arc<Loaded>, Rc<Flow>)>>,
     pub(crate) has_quit: bool,
 }
@@ -134,6 +151,10 @@ impl View {
             wraps: false,
             shows_original: false,
             hides_outline: false,
+            depth: 0,
+            hides_absent: false,
+            stacks: Stacks::default(),
+            source: SourcePane::default(),
             options: Options::default(),
             renumbers: false,
             one_column: None,
@@ -144,6 +165,7 @@ impl View {
             highlights_search: false,
             job: None,
             seeks_first_unit: true,
+            is_untouched: true,
             flows: RefCell::default(),
             has_quit: false,
         }
@@ -151,7 +173,12 @@ impl View {
 
     /// Shows the first file until the comparison with the second is ready.
     pub(crate) fn compare(document: Arc<Document>, options: Options, unit: Option<String>) -> Self {
-        let mut view = Self { seeks_first_unit: false, options, ..Self::browse(document) };
+        let mut view = Self {
+            seeks_first_unit: false,
+            is_untouched: false,
+            options,
+            ..Self::browse(document)
+        };
         view.compare_files(unit);
         view
     }
@@ -172,6 +199,8 @@ impl View {
             self.seek_first_unit();
         }
         self.poll_log();
+        self.poll_stacks();
+        self.poll_source();
     }
 
     fn seek_first_unit(&mut self) {
@@ -194,6 +223,8 @@ impl View {
     pub(crate) fn is_busy(&self) -> bool {
         self.job.is_some()
             || self.log_task.is_some()
+            || self.stacks.is_busy()
+            || self.source.is_busy()
             || self.seeks_first_unit
             || self.document.is_busy()
     }

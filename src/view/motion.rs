@@ -1,13 +1,11 @@
 //! Moving the cursor by rows, tokens, blocks and units.
 
-use super::folding::FoldKind;
 use super::rows::Row;
 use super::{Action, Focus, View};
 use crate::dialect::Role;
 use crate::document::Direction::{self, Backward, Forward};
 use crate::document::{Document, Place, Region};
 use crate::model::{Access, CallKind, Part, PartKind, Token, TokenKind};
-use crate::source::Span;
 
 /// A count of rows is cut to this, as each row is visited. `:N` goes any distance.
 pub(super) const LONGEST_WALK: usize = 100_000;
@@ -82,22 +80,15 @@ impl View {
         let (here, row) = (self.here(), self.cursor_row());
         let section = &here.section;
         let shown = row.shown(row.cell(self.spot.side));
-        let starts_in = |span: Span| {
-            section
-                .tokens_in(span)
-                .iter()
-                .filter(move |token| token.is_stop() && span.contains(token.span.start))
-        };
-        let stops = shown.spans().flat_map(starts_in);
         let target = match direction {
-            Forward => stops.filter(|token| token.span.start > here.in_text).take(count).last(),
+            Forward => shown.stops().filter(|stop| stop.start > here.in_text).take(count).last(),
             Backward => {
-                stops.rev().filter(|token| token.span.end <= here.in_text).take(count).last()
+                shown.stops().rev().filter(|stop| stop.end <= here.in_text).take(count).last()
             }
         };
         match target {
-            Some(token) => {
-                self.spot.cursor = section.position(token.span.start);
+            Some(stop) => {
+                self.spot.cursor = section.position(stop.start);
                 self.pan_to_cursor();
             }
             None if direction == Backward && self.spot.pan > 0 => self.go_to_line_end(Backward),
@@ -169,7 +160,7 @@ impl View {
             if number > lines {
                 view.say(format!(
                     "The file has {}.",
-                    super::summary::counted(lines as usize, "line")
+                    crate::words::counted(lines as usize, "line")
                 ));
             }
         });
@@ -201,7 +192,7 @@ impl View {
     /// Through the units in the outline's order, wrapping round.
     pub(super) fn step_unit(&mut self, direction: Direction, count: usize) {
         let from = self.document.region_at(self.spot.cursor.place);
-        let order = self.outline_order();
+        let order = self.unit_order();
         let work = move |document: &Document, meter: &_| {
             let entries = order.entries(document);
             let (mut at, mut wrapped) = (from, false);
@@ -226,7 +217,7 @@ impl View {
                 return view.say("There is no function or thread to go to.");
             };
             view.record_jump();
-            view.visit_region(&unit);
+            view.visit_unit(&unit);
             let noun = if unit.form.role == Role::Thread { "thread" } else { "function" };
             match (wrapped, direction) {
                 (true, _) if unit == from => view.say(format!("This is the only {noun}.")),
@@ -242,6 +233,9 @@ impl View {
         let here = self.here();
         let section = &here.section;
         let parts = &section.model.parts;
+        if section.thread().is_some() && self.comparison().is_none() {
+            return self.step_frame(direction, count);
+        }
         let split = parts.partition_point(|part| {
             section.head_of(part) < here.line + u32::from(direction == Forward)
         });
@@ -260,10 +254,42 @@ impl View {
         self.visit_part(section.place(section.head_of(part)));
     }
 
-    /// Goes to a part's first line. The part itself may stay closed.
+    /// A closed run of frames is one step.
+    fn step_frame(&mut self, direction: Direction, count: usize) {
+        if self.cursor_row().closed.is_some_and(|fold| !fold.is_part_or_run()) {
+            self.toggle_fold();
+        }
+        match self.frame_rows(direction).take(count.min(LONGEST_WALK)).last() {
+            Some(row) => self.visit_part(row.cell(0).place()),
+            None if direction == Forward => {
+                self.say("No frame below in this unit; ]] and [[ go to the others.")
+            }
+            None => self.say("No frame above in this unit; ]] and [[ go to the others."),
+        }
+    }
+
+    /// The rows beyond the cursor's that start a frame or run of its thread.
+    pub(super) fn frame_rows(&self, direction: Direction) -> impl Iterator<Item = Row> {
+        let section = self.here().section;
+        std::iter::successors(Some(self.cursor_row()), move |row| {
+            let (parts, bytes) = (&section.model.parts, &row.extent.1);
+            let before = |offset: u64| {
+                parts.partition_point(|part| section.place(part.lines.start).offset < offset)
+            };
+            let part = if direction == Forward {
+                before(bytes.end)
+            } else {
+                before(bytes.start).checked_sub(1)?
+            };
+            Some(self.row_at(section.place(parts.get(part)?.lines.start)))
+        })
+        .skip(1)
+    }
+
+    /// Goes to a part's first line. The part itself, or its run, may stay closed.
     pub(super) fn visit_part(&mut self, head: Place) {
         self.turn_to(&self.document.region_at(head));
-        while let Some(fold) = self.row_at(head).closed.filter(|fold| fold.kind != FoldKind::Part) {
+        while let Some(fold) = self.row_at(head).closed.filter(|fold| !fold.is_part_or_run()) {
             self.set_fold(&fold, false);
         }
         self.land_on(&self.row_at(head));

@@ -2,20 +2,23 @@
 //! cost does not grow with the number of units.
 
 use super::entries::Order;
-use super::summary::counted;
+use super::folding::FoldKind;
+use super::rows::Row;
 use super::{Action, Focus, View};
+use crate::analysis::RowWords;
 use crate::dialect::Role;
 use crate::diff::{Step, Timeline};
 use crate::document::Direction::{self, Backward, Forward};
 use crate::document::{Place, Region};
 use crate::model::{Block, CallKind, Function, PartKind, Section, own_name, readable};
+use crate::words::counted;
 
 pub(crate) struct OutlineEntry {
     pub(crate) label: String,
     pub(crate) detail: String,
     /// Not a unit, or not changed in a comparison.
     pub(crate) is_minor: bool,
-    pub(crate) is_file: bool,
+    pub(crate) is_heading: bool,
     pub(crate) has_parts: bool,
     pub(crate) is_current: bool,
     pub(crate) children: Vec<OutlineEntry>,
@@ -28,7 +31,7 @@ impl OutlineEntry {
             label,
             detail: String::new(),
             is_minor: false,
-            is_file: false,
+            is_heading: false,
             has_parts: false,
             is_current: false,
             children: Vec::new(),
@@ -52,11 +55,16 @@ impl View {
         };
         let (above, below) = (side(Backward), side(Forward));
         let shows_files = self.document.file_count() > 1 && !matches!(order, Order::Pairs(..));
-        let height = height.saturating_sub(if shows_files {
-            self.document.file_count().min(height / 2)
-        } else {
-            0
-        });
+        let heading = |region: &Region| {
+            let file = shows_files.then(|| self.file_name(region.file));
+            let words: Vec<String> =
+                file.into_iter().chain(self.standing_of(region).map(str::to_owned)).collect();
+            Some(words.join(" · ")).filter(|words| !words.is_empty())
+        };
+        let mut headings: Vec<_> =
+            above.iter().rev().chain([&current]).chain(&below).filter_map(heading).collect();
+        headings.dedup();
+        let height = height - headings.len().min(height / 2);
         let spare = height.saturating_sub(above.len() + below.len() + 1);
         let children = self.outline_parts(match self.focus {
             Focus::OutlineParts => spare.max(height * 2 / 3),
@@ -71,13 +79,14 @@ impl View {
             .rev()
             .chain([&current])
             .chain(below.iter().take(room - from_above));
-        let (mut outline, mut children, mut file) = (Vec::new(), children, None);
+        let (mut outline, mut children, mut latest) = (Vec::new(), children, None);
         for region in regions {
-            if shows_files && file.replace(region.file) != Some(region.file) {
-                let start = Place { file: region.file, offset: 0 };
+            if let Some(words) = heading(region)
+                .filter(|words| latest.replace(words.clone()).as_ref() != Some(words))
+            {
                 outline.push(OutlineEntry {
-                    is_file: true,
-                    ..OutlineEntry::new(self.file_name(region.file), start)
+                    is_heading: true,
+                    ..OutlineEntry::new(words, region.place())
                 });
             }
             let is_current = *region == current;
@@ -88,6 +97,13 @@ impl View {
     }
 
     fn outline_entry(&self, region: &Region) -> OutlineEntry {
+        if let Some((label, detail)) = self.thread_entry(region) {
+            return OutlineEntry {
+                detail,
+                has_parts: true,
+                ..OutlineEntry::new(label, region.place())
+            };
+        }
         let pair = self
             .comparison()
             .filter(|comparison| comparison.is_of_files())
@@ -149,6 +165,12 @@ impl View {
         }
         let here = self.here();
         let (section, parts) = (&here.section, &here.section.model.parts);
+        // Closed frames are an outline already.
+        match (section.thread(), self.focus, self.comparison()) {
+            (Some(_), Focus::OutlineParts, None) => return self.outline_frames(room),
+            (Some(_), Focus::Listing | Focus::OutlineUnits, _) => return Vec::new(),
+            _ => {}
+        }
         let current = section.part_at(here.line);
         let near = parts.partition_point(|part| part.lines.end <= here.line);
         let first = near.saturating_sub(room / 2).min(parts.len().saturating_sub(room));
@@ -193,6 +215,30 @@ impl View {
         (first..parts.len()).take(room).map(entry).collect()
     }
 
+    fn outline_frames(&self, room: usize) -> Vec<OutlineEntry> {
+        let own = self.cursor_row();
+        let above: Vec<Row> = self.frame_rows(Backward).take(room / 2).collect();
+        let rows = above.into_iter().rev().chain([own.clone()]).chain(self.frame_rows(Forward));
+        let entry = |row: Row| {
+            let cell = row.cell(0);
+            let (thread, frame) = cell.frame()?;
+            let words = match cell
+                .run()
+                .filter(|_| row.closed.is_some_and(|fold| fold.kind == FoldKind::Run))
+            {
+                Some(run) => RowWords::of_run(&cell.section, thread, run),
+                None => RowWords::of_frame(&cell.section, thread, frame),
+            };
+            let name = if words.frames.len() > 1 { &words.name } else { own_name(&words.name) };
+            Some(OutlineEntry {
+                is_current: row.order() == own.order(),
+                is_minor: !words.is_own,
+                ..OutlineEntry::new(format!("{} {name}", words.numbers), cell.place())
+            })
+        };
+        rows.filter_map(entry).take(room).collect()
+    }
+
     /// Returns false for an action that means the same here as in the listing.
     pub(super) fn act_in_outline(&mut self, action: Action, times: usize) -> bool {
         const FAR: usize = 1 << 30;
@@ -230,7 +276,7 @@ impl View {
                         entries.beyond(&current, direction).filter(is_listed).take(distance).last()
                     }
                 };
-                target.inspect(|region| self.visit_region(region));
+                target.inspect(|region| self.visit_unit(region));
             }
             (Action::Token(Forward), _) if self.here().section.model.parts.is_empty() => {
                 self.say("This has no blocks or frames.")
@@ -264,7 +310,7 @@ impl View {
         if is_part {
             self.visit_part(place)
         } else {
-            self.visit_region(&self.document.region_at(place))
+            self.visit_unit(&self.document.region_at(place))
         }
     }
 }

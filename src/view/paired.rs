@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::View;
 use super::folding::{Fold, FoldKind};
 use super::rows::{Cell, Row};
+use crate::dialect::Role;
 use crate::diff::{BLOCK_FOLDS, Comparison, EditKind};
 use crate::document::{Direction, Loaded, Place};
 use crate::model::SymbolId;
@@ -91,7 +92,7 @@ impl View {
             heads: None,
             innermost: None,
             change: None,
-            is_cramped: self.is_cramped(),
+            detail: self.detail(),
             extent: (pair_index, 0..u64::MAX),
         };
         let pair_fold = self.pair_fold(comparison, pair_index);
@@ -130,15 +131,16 @@ impl View {
                 })
             })
         };
+        let has_frames = pair.region().form.role == Role::Thread;
         let around = alignment.folds.iter().enumerate().filter_map(|(level, folds)| {
             let rows = folds
                 .get(folds.partition_point(|rows| rows.end <= row))
-                .filter(|rows| rows.contains(&row) && rows.len() > 1)?;
+                .filter(|rows| rows.contains(&row) && (rows.len() > 1 || has_frames))?;
             let head = heads(level, rows).into_iter().flatten().next_back()?.place();
             let kind =
                 if level == BLOCK_FOLDS { FoldKind::Part } else { FoldKind::Unchanged(rows.len()) };
             Some((
-                Fold { kind, start: head, head, starts_closed: level != BLOCK_FOLDS },
+                Fold { kind, start: head, head, starts_closed: level != BLOCK_FOLDS || has_frames },
                 level,
                 rows,
             ))
@@ -159,7 +161,8 @@ impl View {
                 old: self.document.unit(old),
             });
         }
-        let mut open = around.iter().rev().map(|&(fold, ..)| fold).chain(pair_fold);
+        let outside = around.iter().take_while(|(fold, ..)| !is_closed(fold)).count();
+        let mut open = around[..outside].iter().rev().map(|&(fold, ..)| fold).chain(pair_fold);
         let mut changes = alignment.rows[rows.clone()].iter().filter_map(|row| row.change);
         Row {
             closed: closed.map(|&(fold, ..)| fold),

@@ -4,12 +4,13 @@ use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Matcher, Utf32Str};
 use tui_input::Input;
 
-use super::summary::counted;
 use super::{Action, Focus, Overlay, View};
 use crate::analysis::{MOST_SITES, Site};
 use crate::dialect::Role;
-use crate::document::{Direction, Position, Region};
+use crate::document::{Direction, Place, Position, Region};
 use crate::model::with_readable_names;
+use crate::source::Span;
+use crate::words::counted;
 
 pub(crate) struct Picker {
     pub(crate) title: String,
@@ -22,6 +23,8 @@ pub(crate) struct Picker {
     pub(crate) filter: Option<Input>,
     /// Whether the filter searches the whole document's units, not just the items.
     pub(crate) is_finder: bool,
+    /// For the tree of all stacks, the way that it runs. It takes the whole screen.
+    pub(crate) merged: Option<Direction>,
 }
 
 pub(crate) struct Item {
@@ -31,16 +34,29 @@ pub(crate) struct Item {
     pub(crate) label: String,
     pub(crate) detail: String,
     pub(crate) depth: usize,
-    /// In the tree of callers: the caller, and whether its own callers are listed below it.
-    pub(crate) branch: Option<(Region, bool)>,
+    pub(crate) branch: Option<Branch>,
     pub(crate) is_dead_end: bool,
     pub(super) choice: Choice,
 }
 
+/// What stands below an item of a tree.
+pub(crate) enum Branch {
+    Open,
+    Closed(Vec<Item>),
+    /// Not looked for yet.
+    Callers(Region),
+    /// Not read yet.
+    Members,
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Choice {
+    /// A variable or a member of one: where to go, and its value in that section.
+    Value(Position, Span),
     Jump(Position),
     Unit(Region),
+    /// A frame, or the closed run that it is in.
+    Frame(Place),
     Descend(Region),
     /// Descend from this call site.
     Call(Position),
@@ -72,6 +88,7 @@ impl Picker {
             selected: 0,
             filter: None,
             is_finder: false,
+            merged: None,
         }
     }
 
@@ -108,14 +125,16 @@ impl Picker {
 
     /// Replaces what stands below the selected branch. With no children it closes.
     pub(super) fn expand(&mut self, children: Vec<Item>) {
+        let opens = !children.is_empty();
         let Some(&at) = self.shown.get(self.selected) else { return };
         let depth = self.items[at].depth;
         let end =
             at + 1 + self.items[at + 1..].iter().take_while(|item| item.depth > depth).count();
-        if let Some((_, is_open)) = &mut self.items[at].branch {
-            *is_open = !children.is_empty();
-        }
-        self.items.splice(at + 1..end, children);
+        let closed: Vec<Item> = self.items.splice(at + 1..end, children).collect();
+        self.items[at].branch = match opens {
+            true => Some(Branch::Open),
+            false => (!closed.is_empty()).then_some(Branch::Closed(closed)),
+        };
         (self.shown, self.selected) = ((0..self.items.len()).collect(), at);
     }
 }
@@ -181,22 +200,46 @@ impl View {
             picker.selected = moved;
             return;
         }
-        match (action, picker.selected_item().and_then(|item| item.branch)) {
+        let selected = picker.shown.get(picker.selected).map(|&at| &mut picker.items[at]);
+        let (choice, branch) =
+            selected.map_or((None, None), |item| (Some(item.choice), item.branch.as_mut()));
+        let is_value = matches!(choice, Some(Choice::Value(..)));
+        // A tree of values has nowhere better for Enter to go.
+        let action = if action == Action::Follow && is_value && branch.is_some() {
+            Action::ToggleFold
+        } else {
+            action
+        };
+        let (opens, closes) =
+            (Action::Token(Direction::Forward), Action::Token(Direction::Backward));
+        match (action, branch) {
             (Action::Follow, _) => self.choose(),
             (Action::Search(_), _) => picker.filter = Some(Input::default()),
-            (Action::Token(Direction::Forward) | Action::ToggleFold, Some((body, false))) => {
-                self.expand_callers(body)
-            }
-            (Action::Token(Direction::Backward) | Action::ToggleFold, Some((_, true))) => {
+            (_, Some(Branch::Open)) if action == closes || action == Action::ToggleFold => {
                 picker.expand(Vec::new())
             }
-            (Action::Token(Direction::Backward), Some((_, false))) => {
+            (_, Some(branch)) if action == opens || action == Action::ToggleFold => match branch {
+                Branch::Open => picker.selected = (picker.selected + 1).min(picker.shown.len() - 1),
+                Branch::Closed(children) => {
+                    let children = std::mem::take(children);
+                    picker.expand(children);
+                }
+                &mut Branch::Callers(body) => self.expand_callers(body),
+                Branch::Members => self.expand_value(),
+            },
+            _ if action == closes => {
                 let depth = picker.selected_item().map_or(0, |item| item.depth);
                 let parent = picker.shown[..picker.selected]
                     .iter()
                     .rposition(|&index| picker.items[index].depth < depth);
                 picker.selected = parent.unwrap_or(picker.selected);
             }
+            (Action::MergeStacks, _) if picker.merged.is_some() => self.merge_stacks(),
+            (Action::ToggleAbsent, _) if is_value => {
+                self.toggle_absent();
+                self.list_variables();
+            }
+            (Action::Trend, _) if is_value => self.list_trend(),
             (Action::Ascend, _) => self.overlay = None,
             _ => self.say("Enter chooses from the list, and Esc closes it."),
         }
@@ -215,7 +258,12 @@ impl View {
         self.focus = Focus::Listing;
         match picker.selected_item().map(|item| item.choice) {
             Some(Choice::Jump(position)) => self.jump_to(position),
+            Some(Choice::Value(name, value)) => self.follow_value(name, value),
             Some(Choice::Unit(unit)) => self.jump_to_unit(&unit),
+            Some(Choice::Frame(place)) => {
+                self.record_jump();
+                self.visit_part(place);
+            }
             Some(Choice::Descend(body)) => self.descend_into(&body),
             Some(Choice::Call(site)) => self.descend_from(site),
             Some(Choice::Pass(statement, copy)) => self.show_event(statement, copy),

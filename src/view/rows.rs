@@ -2,15 +2,18 @@
 //! so the cost of a screen never depends on the size of the file or on what is folded.
 
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::View;
 use super::folding::{Fold, FoldKind};
 use super::paired::OldNames;
 use crate::dialect::Role;
 use crate::diff::EditKind;
-use crate::document::{Direction, Loaded, Place};
-use crate::model::{Part, PartKind};
+use crate::document::{Direction, Loaded, Place, Position};
+use crate::model::{Part, PartKind, Run, Section, Thread};
 use crate::source::Span;
 
 #[derive(Clone)]
@@ -24,10 +27,20 @@ pub(crate) struct Row {
     /// The smallest open fold around it.
     pub(super) innermost: Option<Fold>,
     pub(crate) change: Option<EditKind>,
-    /// Whether a closed frame must leave out scopes to have room for its source line.
-    pub(super) is_cramped: bool,
+    pub(super) detail: Detail,
     /// Orders rows. Bytes of the file, or in a comparison a pair and a range of its rows.
     pub(super) extent: (usize, Range<u64>),
+}
+
+/// How much a closed frame shows.
+#[derive(Clone)]
+pub(super) struct Detail {
+    /// Whether it must leave out scopes to have room for its source line.
+    pub(super) is_cramped: bool,
+    /// How many brackets of a name, and folders of a path, stay open.
+    pub(super) depth: u8,
+    pub(super) hides_absent: bool,
+    pub(super) opened: Rc<FxHashSet<Position>>,
 }
 
 /// One line of one file.
@@ -45,6 +58,19 @@ impl Cell {
 
     pub(super) fn part(&self) -> Option<&Part> {
         self.section.part_at(self.line).map(|index| &self.section.model.parts[index])
+    }
+
+    /// The thread, and the position in it of this line's frame.
+    pub(super) fn frame(&self) -> Option<(&Thread, usize)> {
+        let PartKind::Frame(frame) = self.part()?.kind else { return None };
+        Some((self.section.thread()?, frame as usize))
+    }
+
+    /// Lines between frames are in it too.
+    pub(super) fn run(&self) -> Option<&Run> {
+        let (thread, parts) = (self.section.thread()?, &self.section.model.parts);
+        let frame = parts.partition_point(|part| part.lines.start <= self.line).checked_sub(1)?;
+        thread.run_of(frame).filter(|run| self.line < parts[run.folded.end - 1].lines.end)
     }
 
     pub(crate) fn span(&self) -> Span {
@@ -73,8 +99,13 @@ impl View {
         Cell { line: section.line_at(place), section, old_names: None }
     }
 
-    pub(super) fn is_cramped(&self) -> bool {
-        self.geometry.text_width < 100
+    pub(super) fn detail(&self) -> Detail {
+        Detail {
+            is_cramped: self.geometry.text_width < 100 && self.depth == 0,
+            depth: self.depth,
+            hides_absent: self.hides_absent,
+            opened: Rc::clone(&self.spot.folds.opened),
+        }
     }
 
     pub(super) fn cursor_row(&self) -> Row {
@@ -112,50 +143,82 @@ impl View {
     }
 
     fn plain_row_at(&self, place: Place) -> Row {
-        let cell = self.cell_at(place);
-        let (section, file) = (&cell.section, place.file);
-        let region = section.region;
-        let start_of = |line: u32| {
-            if line < section.text.line_count() {
-                section.place(line).offset
-            } else {
-                section.bytes.end
-            }
-        };
-        let is_whole = section.bytes.start == region.start;
-        let region_fold = (region.line_count > 1).then(|| Fold {
-            kind: FoldKind::Region,
-            start: region.place(),
-            head: if is_whole { section.place(section.head_line()) } else { region.place() },
-            starts_closed: region.form.role == Role::Furniture,
-        });
-        let part = section.part_at(cell.line).map(|index| &section.model.parts[index]);
-        let part =
-            part.filter(|part| part.lines.len() > 1 || matches!(part.kind, PartKind::Frame(_)));
-        let part_fold = part.map(|part| Fold {
-            kind: FoldKind::Part,
-            start: section.place(part.lines.start),
-            head: section.place(section.head_of(part)),
-            starts_closed: !matches!(part.kind, PartKind::Block(_)),
-        });
-        let is_closed = |fold: &Fold| self.spot.folds.is_closed(fold);
-        let (closed, bytes) =
-            match (region_fold.filter(is_closed), part_fold.filter(is_closed).zip(part)) {
-                (Some(fold), _) => (Some(fold), region.start..region.end),
-                (_, Some((fold, part))) => {
-                    (Some(fold), fold.start.offset..start_of(part.lines.end))
-                }
-                _ => (None, start_of(cell.line)..start_of(cell.line + 1)),
-            };
+        let mut cell = self.cell_at(place);
+        let is_hidden =
+            |section: &Section, line: u32| self.hides_absent && is_absent_local(section, line);
+        while is_hidden(&cell.section, cell.line) {
+            cell.line -= 1;
+        }
+        let section = &cell.section;
+        let mut folds = self.folds_around(&cell);
+        let closed = folds.iter().position(|(fold, _)| self.spot.folds.is_closed(fold));
+        let closed = closed.and_then(|at| folds.drain(at..).next());
+        let lines = cell.line + 1..section.text.line_count();
+        let end = lines.clone().find(|&line| !is_hidden(section, line)).unwrap_or(lines.end);
+        let own_bytes = bytes_of(section, cell.line..end);
         let here = cell.place();
+        let open = folds.iter().rev().map(|&(fold, _)| fold);
         Row {
-            heads: [part_fold, region_fold].into_iter().flatten().find(|fold| fold.head == here),
-            innermost: part_fold.or(region_fold),
-            sides: [Some(closed.map_or(cell, |fold| self.cell_at(fold.head))), None],
-            closed,
+            heads: open.clone().find(|fold| fold.head == here),
+            innermost: open.clone().next(),
+            sides: [Some(closed.as_ref().map_or(cell, |(fold, _)| self.cell_at(fold.head))), None],
+            closed: closed.as_ref().map(|&(fold, _)| fold),
             change: None,
-            is_cramped: self.is_cramped(),
-            extent: (file, bytes),
+            detail: self.detail(),
+            extent: (place.file, closed.map_or(own_bytes, |(_, bytes)| bytes)),
         }
     }
+
+    /// From the outermost, each with its bytes.
+    fn folds_around(&self, cell: &Cell) -> Vec<(Fold, Range<u64>)> {
+        let (section, parts) = (&cell.section, &cell.section.model.parts);
+        let region = section.region;
+        let fold = |kind: FoldKind, lines: Range<u32>, head: u32, starts_closed: bool| {
+            let (start, head) = (section.place(lines.start), section.place(head));
+            (Fold { kind, start, head, starts_closed }, bytes_of(section, lines))
+        };
+        let whole = (region.line_count > 1).then(|| {
+            let is_whole = section.bytes.start == region.start;
+            let head = if is_whole { section.place(section.head_line()) } else { region.place() };
+            let starts_closed = region.form.role == Role::Furniture;
+            (
+                Fold { kind: FoldKind::Region, start: region.place(), head, starts_closed },
+                region.start..region.end,
+            )
+        });
+        let run = cell.run().map(|run| {
+            let lines = parts[run.folded.start].lines.start..parts[run.folded.end - 1].lines.end;
+            fold(FoldKind::Run, lines.clone(), lines.start, true)
+        });
+        let part = cell
+            .part()
+            .filter(|part| part.lines.len() > 1 || matches!(part.kind, PartKind::Frame(_)));
+        let part = part.map(|part| {
+            let starts_closed = !matches!(part.kind, PartKind::Block(_));
+            fold(FoldKind::Part, part.lines.clone(), section.head_of(part), starts_closed)
+        });
+        [self.filtered_around(&region), whole, run, part].into_iter().flatten().collect()
+    }
+}
+
+fn bytes_of(section: &Loaded, lines: Range<u32>) -> Range<u64> {
+    let is_last = lines.end >= section.text.line_count();
+    section.place(lines.start).offset..if is_last {
+        section.bytes.end
+    } else {
+        section.place(lines.end).offset
+    }
+}
+
+/// Whether a line is nothing but a local that was optimised out.
+pub(super) fn is_absent_local(section: &Section, line: u32) -> bool {
+    let Some(thread) = section.thread().filter(|_| line > 0) else { return false };
+    let span = section.text.line_span(line);
+    let next = thread.variables.partition_point(|variable| variable.name.start < span.start);
+    thread.variables.get(next).is_some_and(|variable| {
+        let is_alone = || {
+            section.text.line(line).trim_start().len() == (span.end - variable.name.start) as usize
+        };
+        variable.is_absent && variable.value.end == span.end && is_alone()
+    })
 }

@@ -1,7 +1,7 @@
 //! Which rows and columns are on the screen.
 
 use super::View;
-use super::folding::FoldKind;
+use super::folding::{Fold, FoldKind};
 use super::glyphs::Glyph;
 use super::rows::{Cell, Row};
 use super::shown::Shown;
@@ -272,9 +272,9 @@ impl View {
     /// Opens a unit, with its start at the top of the screen.
     pub(super) fn show_unit(&mut self, unit: &Region) {
         self.turn_to(unit);
-        if let Some(fold) =
-            self.row_at(unit.place()).closed.filter(|fold| fold.kind == FoldKind::Region)
-        {
+        let hides_unit =
+            |fold: &Fold| matches!(fold.kind, FoldKind::Region | FoldKind::Filtered(_));
+        while let Some(fold) = self.row_at(unit.place()).closed.filter(hides_unit) {
             self.set_fold(&fold, false);
         }
         self.visit_region(unit);

@@ -7,13 +7,29 @@ use crate::document::{Direction, Document, Meter, Pattern};
 
 pub(crate) struct Prompt {
     pub(crate) input: Input,
-    /// Absent for `:`.
-    pub(crate) search: Option<Direction>,
+    asking: Asking,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Asking {
+    Line,
+    Search(Direction),
+    Filter,
+}
+
+impl Prompt {
+    pub(crate) fn sign(&self) -> &'static str {
+        match self.asking {
+            Asking::Line => ":",
+            Asking::Search(_) => "/",
+            Asking::Filter => "threads with: ",
+        }
+    }
 }
 
 impl View {
-    pub(super) fn open_prompt(&mut self, search: Option<Direction>) {
-        self.overlay = Some(Overlay::Prompt(Prompt { input: Input::default(), search }));
+    pub(super) fn open_prompt(&mut self, asking: Asking) {
+        self.overlay = Some(Overlay::Prompt(Prompt { input: Input::default(), asking }));
     }
 
     /// Whether keys are text, not commands.
@@ -59,16 +75,17 @@ impl View {
         else {
             return self.act(Action::Follow, None);
         };
-        match (prompt.search, prompt.input.value()) {
-            (Some(direction), "") => self.repeat_search(direction, 1),
-            (Some(direction), text) => match Pattern::new(text) {
+        match (prompt.asking, prompt.input.value()) {
+            (Asking::Filter, text) => self.filter_threads(text),
+            (Asking::Search(direction), "") => self.repeat_search(direction, 1),
+            (Asking::Search(direction), text) => match Pattern::new(text) {
                 Ok(pattern) => {
                     self.search = Some((pattern, direction));
                     self.repeat_search(Direction::Forward, 1);
                 }
                 Err(error) => self.say(format!("Cannot search: {error}.")),
             },
-            (None, text) => match (text.trim(), text.trim().parse()) {
+            (Asking::Line, text) => match (text.trim(), text.trim().parse()) {
                 (_, Ok(number)) => self.go_to_line(number),
                 ("", _) => {}
                 ("$", _) => self.go_to_end(Direction::Forward),

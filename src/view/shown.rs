@@ -1,79 +1,150 @@
 //! What a row shows of its text. A closed frame shows its number, a short name and its arguments.
 
+use std::borrow::Cow;
+
 use super::folding::FoldKind;
 use super::paired::OldNames;
-use super::rows::{Cell, Row};
-use crate::model::{Frame, Part, PartKind, Section, TokenKind, bulky_groups};
+use super::rows::{Cell, Detail, Row};
+use crate::document::Loaded;
+use crate::model::{Elision, Frame, Section, Thread, TokenKind, Variable, elisions};
 use crate::source::Span;
 
 pub(crate) struct Shown<'a> {
     pub(super) section: &'a Section,
     pub(super) segments: Vec<Segment>,
     pub(super) old_names: Option<&'a OldNames>,
+    /// To what depth a demangled name is cut, if it is.
+    pub(super) depth: Option<u8>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum Segment {
     Text(Span),
     /// Words of our own, which stand for the text from this position on.
-    StandIn(&'static str, u32),
+    StandIn(Cow<'static, str>, u32),
+    /// Text that an ellipsis stands for, which the cursor can rest on and open.
+    Elided(Span),
 }
 
 impl<'a> Shown<'a> {
+    fn new(section: &'a Section, segments: impl IntoIterator<Item = Segment>) -> Self {
+        Self { section, segments: segments.into_iter().collect(), old_names: None, depth: None }
+    }
+
     pub(super) fn line(section: &'a Section, line: u32) -> Self {
         let span = section.text.line_span(line);
-        let indent = lost_indentation(section, line).then_some(Segment::StandIn("  ", span.start));
-        Self {
-            section,
-            old_names: None,
-            segments: indent.into_iter().chain([Segment::Text(span)]).collect(),
-        }
+        let indent =
+            lost_indentation(section, line).then(|| Segment::StandIn("  ".into(), span.start));
+        Self::new(section, indent.into_iter().chain([Segment::Text(span)]))
     }
 
     /// The stretches of the section's own text.
     pub(super) fn spans(&self) -> impl DoubleEndedIterator<Item = Span> {
         self.segments.iter().filter_map(|segment| match *segment {
             Segment::Text(span) => Some(span),
-            Segment::StandIn(..) => None,
+            _ => None,
         })
     }
 
-    fn frame(section: &'a Section, frame: &Frame, is_cramped: bool) -> Self {
-        const LONGEST_CRAMPED_NAME: usize = 34;
-        const NUMBER_COLUMNS: &str = "     ";
+    /// Where the cursor can rest, in order: names, and ellipses.
+    pub(super) fn stops(&self) -> impl DoubleEndedIterator<Item = Span> {
+        self.segments.iter().flat_map(|segment| {
+            let (span, elided) = match *segment {
+                Segment::Text(span) => (span, None),
+                Segment::Elided(span) => (Span::default(), Some(span)),
+                Segment::StandIn(..) => (Span::default(), None),
+            };
+            let tokens = self.section.tokens_in(span).iter();
+            let stops =
+                tokens.filter(move |token| token.is_stop() && span.contains(token.span.start));
+            stops.map(|token| token.span).chain(elided)
+        })
+    }
+
+    pub(super) fn has_ellipsis_at(&self, position: u32) -> bool {
+        self.segments
+            .iter()
+            .any(|segment| matches!(segment, Segment::Elided(span) if span.start == position))
+    }
+
+    fn frame(section: &'a Loaded, thread: &Thread, frame: &Frame, detail: &Detail) -> Self {
         let mut shown =
-            Self { section, old_names: None, segments: vec![Segment::Text(frame.label)] };
-        let padding = &NUMBER_COLUMNS[frame.label.range().len().min(NUMBER_COLUMNS.len() - 1)..];
-        shown.segments.push(Segment::StandIn(padding, frame.label.end));
-        let Some(name) = frame.function else {
-            shown.segments.push(Segment::StandIn("??", frame.label.end));
+            Self { depth: Some(detail.depth), ..Self::new(section, [Segment::Text(frame.label)]) };
+        let printed = frame.label.range().len();
+        let number = if printed == 0 { format!("#{}", frame.index) } else { String::new() };
+        let columns = number_columns(thread).saturating_sub(printed).max(1);
+        shown.add_words(format!("{number:columns$}"), frame.label.end);
+        if frame.function.is_none() {
+            shown.add_words("??", frame.label.end);
             return shown;
-        };
-        let name = match section.tokens_in(name).first() {
-            Some(own)
-                if is_cramped
-                    && own.span.start > name.start
-                    && name.range().len() > LONGEST_CRAMPED_NAME =>
-            {
-                shown.segments.push(Segment::StandIn("…", name.start));
-                Span { start: own.span.start, ..name }
-            }
-            _ => name,
-        };
-        let mut start = name.start;
-        for inside in bulky_groups(section.str(name)) {
-            shown.add_joined(Span { start, end: name.start + inside.start as u32 });
-            shown.segments.push(Segment::StandIn("…", name.start + inside.start as u32));
-            start = name.start + inside.end as u32;
         }
-        shown.add_joined(Span { start, ..name });
-        if let Some(arguments) = frame.argument_list.filter(|&list| section.str(list) != "()") {
-            shown
-                .segments
-                .extend((arguments.start > name.end).then_some(Segment::StandIn(" ", name.end)));
-            shown.add_joined(arguments);
+        shown.add_name(section, frame.name, detail);
+        if let Some(list) = frame.argument_list.filter(|&list| section.str(list) != "()") {
+            if list.start > frame.name.end {
+                shown.add_words(" ", frame.name.end);
+            }
+            shown.add_arguments(list, thread.variables_in(&frame.arguments), detail);
         }
         shown
+    }
+
+    /// gdb's `n=n@entry=1` is shown as `n=1`.
+    fn add_arguments(&mut self, list: Span, arguments: &[Variable], detail: &Detail) {
+        let is_hidden = |argument: &Variable| detail.hides_absent && argument.is_absent;
+        let (mut done, mut is_first) = (list.start, true);
+        for argument in arguments.iter().filter(|argument| list.contains(argument.name.start)) {
+            let Variable { name, value, .. } = *argument;
+            if done == list.start || !is_first && !is_hidden(argument) {
+                self.add_joined(Span { start: done, end: name.start.max(done) });
+            }
+            done = value.end.clamp(name.end, list.end);
+            if is_hidden(argument) {
+                continue;
+            }
+            let whole = self.section.str(Span { start: name.start, end: done });
+            let echo = format!("{0}={0}@entry", self.section.str(name));
+            let rest =
+                if whole.starts_with(&echo) { name.start + echo.len() as u32 } else { name.end };
+            self.add_joined(name);
+            self.add_joined(Span { start: rest, end: done });
+            is_first = false;
+        }
+        self.add_joined(Span { start: done, ..list });
+    }
+
+    fn add_name(&mut self, section: &Loaded, name: Span, detail: &Detail) {
+        const LONGEST_CRAMPED_NAME: usize = 34;
+        let is_opened =
+            |at: usize| detail.opened.contains(&section.position(name.start + at as u32));
+        let mut hidden = elisions(section.str(name), detail.depth, &is_opened);
+        // What the user opens does not count, or opening it would hide it.
+        let closed = elisions(section.str(name), detail.depth, &|_| false);
+        let left_out: usize = closed.iter().map(|elision| elision.range.len()).sum();
+        let own_start = section
+            .tokens_in(name)
+            .first()
+            .map_or(0, |own| own.span.start.saturating_sub(name.start) as usize);
+        if detail.is_cramped
+            && name.range().len() - left_out > LONGEST_CRAMPED_NAME
+            && own_start > 0
+            && !is_opened(0)
+        {
+            hidden.retain(|elision| elision.range.start >= own_start);
+            hidden.insert(0, Elision { range: 0..own_start, is_group: true });
+        }
+        let mut start = name.start;
+        for Elision { range, is_group } in hidden {
+            let span =
+                Span::new(name.start as usize + range.start, name.start as usize + range.end);
+            self.add_joined(Span { start, end: span.start });
+            self.segments.extend(is_group.then_some(Segment::Elided(span)));
+            start = span.end;
+        }
+        self.add_joined(Span { start, ..name });
+    }
+
+    fn add_words(&mut self, words: impl Into<Cow<'static, str>>, position: u32) {
+        self.segments.push(Segment::StandIn(words.into(), position));
     }
 
     /// Adds text that may be wrapped over several lines.
@@ -82,32 +153,44 @@ impl<'a> Shown<'a> {
         for line in self.section.str(span).split('\n') {
             let is_later = start > span.start as usize;
             let indent = if is_later { line.len() - line.trim_start().len() } else { 0 };
-            let follows_comma = self.section.text.as_str()[..start].ends_with(",\n");
-            self.segments.extend(
-                (is_later && follows_comma).then_some(Segment::StandIn(" ", start as u32 - 1)),
-            );
+            if is_later && self.section.text.as_str()[..start].ends_with(",\n") {
+                self.add_words(" ", start as u32 - 1);
+            }
             self.segments.push(Segment::Text(Span::new(start + indent, start + line.len())));
             start += line.len() + 1;
         }
     }
 }
 
+/// The width of the numbers before a thread's frames, with room for those of its runs.
+pub(super) fn number_columns(thread: &Thread) -> usize {
+    let digits = |frame: usize| thread.frames[frame].index.max(1).ilog10() as usize + 1;
+    let runs = thread.runs.iter().rev().take(64);
+    let ranges = runs.map(|run| digits(run.folded.start) + 1 + digits(run.folded.end - 1));
+    ranges.chain(thread.frames.len().checked_sub(1).map(digits)).max().unwrap_or(0) + "#  ".len()
+}
+
 impl Row {
     pub(crate) fn shown<'a>(&self, cell: &'a Cell) -> Shown<'a> {
         let section: &Section = &cell.section;
-        let only =
-            |span: Span| Shown { section, old_names: None, segments: vec![Segment::Text(span)] };
-        let shown = match self.closed.map(|fold| fold.kind) {
-            None => Shown::line(section, cell.line),
-            Some(FoldKind::Part) => match (cell.part(), section.thread()) {
-                (Some(Part { kind: PartKind::Frame(frame), .. }), Some(thread)) => {
-                    Shown::frame(section, &thread.frames[*frame as usize], self.is_cramped)
-                }
-                (part, _) => only(part.map_or(cell.span(), |part| part.title)),
-            },
-            Some(_) => only(Span { end: cell.span().start, ..cell.span() }),
+        let only = |span: Span| Shown::new(section, [Segment::Text(span)]);
+        let shown = match (self.closed.map(|fold| fold.kind), cell.frame()) {
+            (None, _) => Shown::line(section, cell.line),
+            (Some(FoldKind::Part), Some((thread, frame))) => {
+                Shown::frame(&cell.section, thread, &thread.frames[frame], &self.detail)
+            }
+            (Some(FoldKind::Part), None) => {
+                only(cell.part().map_or(cell.span(), |part| part.title))
+            }
+            (Some(_), _) => only(Span { end: cell.span().start, ..cell.span() }),
         };
         Shown { old_names: cell.old_names.as_ref(), ..shown }
+    }
+
+    /// Whether it is one frame, closed to its name and arguments.
+    pub(crate) fn is_frame(&self) -> bool {
+        self.closed.is_some_and(|fold| fold.kind == FoldKind::Part)
+            && self.cell(0).frame().is_some()
     }
 }
 

@@ -1,24 +1,26 @@
 //! The words of the top and bottom lines.
 
+use super::folding::FoldKind;
 use super::follow::Follow;
-use super::summary::{base_name, counted};
+use super::picker::{Branch, Choice};
 use super::{Action, Focus, Overlay, View};
 use crate::diff::{Comparison, Subject};
 use crate::document::Direction::Forward;
 use crate::document::Meter;
 use crate::model::CallKind;
 use crate::source::printable;
+use crate::words::{counted, path_end};
 
 impl View {
     /// As much of the path as tells the open files apart.
     pub(crate) fn file_name(&self, file: usize) -> String {
         let path = |file: usize| self.document.source(file).name();
         let is_twin = |other: usize| {
-            path(other) != path(file) && base_name(path(other)) == base_name(path(file))
+            path(other) != path(file) && path_end(path(other), 0) == path_end(path(file), 0)
         };
         let is_ambiguous =
             (0..self.document.file_count()).any(is_twin) || path(file).starts_with("/dev/");
-        printable(if is_ambiguous { path(file) } else { base_name(path(file)) }).into_owned()
+        printable(if is_ambiguous { path(file) } else { path_end(path(file), 0) }).into_owned()
     }
 
     /// The innermost `most` levels of descent, outermost first, and whether there are more.
@@ -125,6 +127,8 @@ impl View {
         let compares = self.comparison().is_some();
         let toggles = [
             (self.wraps, "wrap"),
+            (self.hides_absent, "no <optimized out>"),
+            (self.depth == u8::MAX, "whole names"),
             (compares && self.options.by_lines, "by lines"),
             (compares && self.options.debug_locations, "with locations"),
             (compares && self.renumbers, "old names"),
@@ -134,6 +138,8 @@ impl View {
             .filter(|&(is_on, _)| is_on)
             .map(|(_, name)| name.to_owned())
             .collect();
+        modes.extend((1..u8::MAX).contains(&self.depth).then(|| format!("depth {}", self.depth)));
+        modes.extend(self.thread_filter().map(|filter| format!("&{filter}")));
         match self.shows_original {
             true => modes.push("as saved".to_owned()),
             false => modes.extend((!repairs.is_empty()).then(|| format!("removed {repairs}"))),
@@ -155,12 +161,25 @@ impl View {
     pub(crate) fn hints(&self) -> Vec<(Action, &'static str)> {
         match (&self.overlay, self.focus) {
             (Some(Overlay::Picker(picker)), _) => {
-                let mut hints = vec![(Action::Follow, "go"), (Action::Cancel, "close")];
-                let is_tree = picker.selected_item().is_some_and(|item| item.branch.is_some());
-                hints.extend(is_tree.then_some((Action::Token(Forward), "its callers")));
-                hints
-                    .extend(picker.filter.is_none().then_some((Action::Search(Forward), "filter")));
-                hints
+                let item = picker.selected_item();
+                let branch = item.and_then(|item| item.branch.as_ref());
+                let is_value = item.is_some_and(|item| matches!(item.choice, Choice::Value(..)));
+                let hints = [
+                    Some((
+                        Action::Follow,
+                        if is_value && branch.is_some() { "open or close" } else { "go" },
+                    )),
+                    Some((Action::Cancel, "close")),
+                    branch.filter(|_| !is_value).map(|branch| match branch {
+                        Branch::Callers(_) => (Action::Token(Forward), "its callers"),
+                        _ => (Action::ToggleFold, "fold"),
+                    }),
+                    picker.merged.map(|_| (Action::MergeStacks, "from the other end")),
+                    is_value.then_some((Action::Trend, "in other calls")),
+                    is_value.then_some((Action::ToggleAbsent, "optimized out")),
+                    picker.filter.is_none().then_some((Action::Search(Forward), "filter")),
+                ];
+                hints.into_iter().flatten().collect()
             }
             (Some(_), _) => vec![(Action::Line(Forward), "scroll"), (Action::Cancel, "close")],
             (None, Focus::Listing) => self.listing_hints(),
@@ -192,6 +211,8 @@ impl View {
             Follow::Definition => Some("definition"),
             Follow::Uses => Some("uses"),
             Follow::Variables => Some("variables"),
+            Follow::Holders(_) => Some("who holds this"),
+            Follow::OpenEllipsis => Some("open"),
             Follow::Nothing => None,
         };
         let is_function = here.section.function().is_some();
@@ -207,6 +228,17 @@ impl View {
                 if self.spot.descent.is_some() { "ascend" } else { "back" },
             )),
             here.section.thread().map(|_| (Action::Unit(Forward), "next thread")),
+            here.variable().map(|_| (Action::Trend, "in other calls")),
+            self.cursor_row()
+                .innermost
+                .filter(|fold| fold.kind == FoldKind::Run)
+                .map(|_| (Action::CloseAround, "fold again")),
+            self.triage()
+                .filter(|triage| !triage.locks.is_empty())
+                .map(|_| (Action::Locks, "locks")),
+            self.triage()
+                .filter(|triage| triage.groups.len() > 1)
+                .map(|_| (Action::MergeStacks, "tree")),
             (follow != Some("uses") && here.token().is_some_and(|token| token.symbol.is_some()))
                 .then_some((Action::Uses, "uses")),
             is_function.then_some((Action::CallSites, "calls")),

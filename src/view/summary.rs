@@ -2,10 +2,16 @@
 
 use super::View;
 use super::folding::FoldKind;
-use super::rows::{Cell, Row};
+use super::rows::{Cell, Detail, Row};
+use super::shown::number_columns;
+use crate::analysis::RowWords;
 use crate::dialect::Role;
 use crate::document::Meter;
-use crate::model::{Block, CallKind, Frame, PartKind, Section, SourceLine, SymbolId, TokenKind};
+use crate::model::{
+    Block, CallKind, LockRelation, PartKind, RunKind, Section, SourceLine, SymbolId, Thread,
+    TokenKind,
+};
+use crate::words::{counted, path_end};
 
 /// Words in the colours of tokens.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -26,18 +32,9 @@ impl Phrase {
     }
 }
 
-/// `1 use`, `2 uses`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// `unroll.c:19`
 pub(super) fn short_place(source: &SourceLine) -> String {
-    format!("{}:{}", base_name(&source.file), source.line)
-}
-
-pub(super) fn base_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    format!("{}:{}", path_end(&source.file, 0), source.line)
 }
 
 /// Names, cut short after a few.
@@ -61,6 +58,13 @@ impl View {
         let section = &cell.section;
         let part = match row.closed?.kind {
             FoldKind::Region => return Some(self.region_summary(cell)),
+            FoldKind::Run => return run_summary(cell),
+            FoldKind::Filtered(threads) => {
+                return Some(
+                    Phrase::default()
+                        .faint(format!("⋯ {} hidden by the filter", counted(threads, "thread"))),
+                );
+            }
             FoldKind::Unchanged(rows) if row.sides.iter().any(Option::is_none) => {
                 return Some(Phrase::default().faint(format!(
                     "⋯ {} that the other side does not show",
@@ -132,7 +136,7 @@ impl View {
         let part = cell.part().map(|part| part.kind);
         match (row.closed.map(|fold| fold.kind), part, section.thread()) {
             (Some(FoldKind::Part), Some(PartKind::Frame(frame)), Some(thread)) => {
-                frame_notes(section, &thread.frames[frame as usize])
+                frame_notes(section, thread, frame as usize, &row.detail)
             }
             (None, ..) if !self.shows_original => {
                 let statement = section
@@ -161,22 +165,48 @@ impl View {
                 }
                 _ => &[],
             },
-            Some(FoldKind::Unchanged(_)) => &[],
+            Some(_) => &[],
         };
         statements.iter().any(|statement| !statement.flags.is_empty())
     }
 }
 
-fn frame_notes(section: &Section, frame: &Frame) -> Vec<Phrase> {
-    let place = frame.location.map(|location| short_place(&section.source_line(location)));
-    let place = place.or(frame.library.map(|library| base_name(section.str(library)).to_owned()));
-    let locals = (!frame.locals.is_empty()).then(|| counted(frame.locals.len(), "local") + "  ");
-    let note = |locals: Option<&str>, place: Option<&str>| {
-        Phrase::default().faint(locals.unwrap_or("")).with(place.unwrap_or(""), TokenKind::Location)
-    };
-    vec![
-        note(locals.as_deref(), place.as_deref()),
-        note(None, place.as_deref()),
-        note(locals.as_deref(), None),
-    ]
+fn run_summary(cell: &Cell) -> Option<Phrase> {
+    let (thread, run) = (cell.section.thread()?, cell.run()?);
+    let RowWords { numbers, name, detail, .. } = RowWords::of_run(&cell.section, thread, run);
+    let columns = number_columns(thread).max(numbers.chars().count() + 1);
+    let is_recursion = matches!(run.kind, RunKind::Recursion { .. });
+    let phrase = Phrase::default().with(
+        format!("{numbers:columns$}"),
+        if is_recursion { TokenKind::Label } else { TokenKind::Faint },
+    );
+    Some(
+        phrase
+            .with(name, if is_recursion { TokenKind::Callee } else { TokenKind::Faint })
+            .faint(format!("  {detail}")),
+    )
+}
+
+fn frame_notes(
+    section: &Section,
+    thread: &Thread,
+    position: usize,
+    detail: &Detail,
+) -> Vec<Phrase> {
+    let frame = &thread.frames[position];
+    let place = section.place_of(frame, detail.depth).unwrap_or_default();
+    let locals = thread.variables_in(&frame.locals).iter();
+    let locals = locals.filter(|local| !(detail.hides_absent && local.is_absent)).count();
+    let mut facts = if locals > 0 { counted(locals, "local") + "  " } else { String::new() };
+    for lock in thread
+        .locks
+        .iter()
+        .filter(|lock| lock.frame == position && lock.relation != LockRelation::Parks)
+    {
+        let verb = if lock.relation == LockRelation::Holds { "holds" } else { "waits for" };
+        facts += &format!("{verb} {}  ", lock.name.map_or("a lock", |name| section.str(name)));
+    }
+    let note =
+        |facts: &str, place: &str| Phrase::default().faint(facts).with(place, TokenKind::Location);
+    vec![note(&facts, &place), note("", &place), note(&facts, "")]
 }

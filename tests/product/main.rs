@@ -7,5 +7,6 @@ mod gdb;
 mod jsc;
 mod julia;
 mod llvm;
+mod stacks;
 mod support;
 mod terminal;

@@ -183,11 +183,23 @@ fn dfg_with_a_margin_of_numbers() {
 fn threads_page_one_by_one() {
     let text = dump("pipeline-gdb.txt");
     let mut terminal = Terminal::browse(&text);
-    for thread in 1..=9 {
-        terminal.shows(&format!("Thread {thread} pipeline"));
+    terminal.shows("Thread 7 received SIGABRT").is_on(line_of(&text, "pipeline.c:19"));
+    for thread in [1, 9, 8, 6, 5, 4, 3, 2, 7] {
+        let top = format!("Thread {thread} pipeline  ");
+        let is_on_top = |screen: &vt100::Screen| screen.rows(0, 160).next().unwrap().contains(&top);
+        terminal.press("]]").until(&top, is_on_top);
     }
-    for thread in [8, 7, 6, 5, 4, 3, 2, 1, 9] {
-        terminal.press("]]").is_on(line_of(&text, &format!("Thread {thread} (")));
+}
+
+#[test]
+fn a_frames_source_is_found_by_folder_or_by_map() {
+    let folder = path("programs/crashes");
+    let moved = saved(dump("depot-deadlock.txt").replace("at depot.cpp", "at /build/depot.cpp"));
+    for flag in
+        [format!("--source-dir={}", path("programs")), format!("--source-map=/build={folder}")]
+    {
+        Terminal::start(&[BINARY, &flag, moved.path().to_str().unwrap()])
+            .shows("27 →   pthread_mutex_lock(second);");
     }
 }
 

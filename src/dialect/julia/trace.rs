@@ -6,9 +6,10 @@ use nom::combinator::recognize;
 use nom::sequence::terminated;
 
 use super::signature::Signature;
+use crate::dialect::backtrace::{FrameText, Runtime, SourceText, Stack, StackRules, clues_by_line};
 use crate::dialect::syntax::{Parsed, file_and_line, number, split_top_level};
 use crate::dialect::{Form, Line, Opening, Role, Verdict};
-use crate::model::{Builder, Frame, Location, Model, PartKind, Thread, TokenKind, Variable};
+use crate::model::{Clue, Fault, Model, TokenKind};
 use crate::source::Text;
 
 // The state holds the latest frame's number, and this mark once a frame had a place under it.
@@ -23,6 +24,7 @@ static TRACE: Form = Form {
     // Footnotes are numbered the same way.
     keeps: |state| state & PLACED != 0,
     parse,
+    stacks: &StackRules { clues: |text| clues_by_line(text, error), ..StackRules::PLAIN },
     ..Form::PLAIN
 };
 
@@ -57,64 +59,53 @@ fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
 }
 
 fn parse(text: &Text, _: &[Text]) -> Model {
-    let mut builder = Builder::new(text);
-    let mut thread = Thread::default();
-    for (line, whole) in text.lines() {
-        let content = whole.trim_start();
+    let mut stack = Stack::new(text, Runtime::Julia);
+    for (line, content) in stack.lines() {
         if let Ok((call, label)) = label(content) {
-            builder.open_part(PartKind::Frame(thread.frames.len() as u32), line, whole);
-            builder.paint(label, TokenKind::Label);
-            let frame = frame(&mut builder, &mut thread.variables, call);
-            thread.frames.push(Frame {
-                index: label[1..label.len() - 1].parse().unwrap_or(u32::MAX),
-                line,
-                label: builder.span(label),
-                ..frame
-            });
-        } else if let (Some(place), Some(frame)) =
-            (content.strip_prefix("@ "), thread.frames.last_mut())
-        {
-            builder.paint(content, TokenKind::Location);
-            builder.extend_part(line..line + 1);
+            let frame = FrameText { label, ..frame(call) };
+            frame.arguments.iter().for_each(|(_, ty)| stack.builder.paint(ty, TokenKind::Type));
+            stack.add_frame(line, frame);
+        } else if let Some(place) = content.strip_prefix("@ ") {
+            stack.builder.extend_part(line..line + 1);
             // Only frames that were not inlined have a module, and paths can hold blanks.
             let (place, inlined) =
                 place.strip_suffix(" [inlined]").map_or((place, false), |place| (place, true));
             let module = place
                 .split_once(' ')
                 .filter(|(module, _)| !inlined && !module.contains(['/', '\\']));
-            let located = file_and_line(module.map_or(place, |(_, place)| place));
-            frame.location =
-                located.map(|(file, line)| Location { file: builder.span(file), line });
+            if let Some((file, number)) = file_and_line(module.map_or(place, |(_, place)| place)) {
+                stack.add_source(line, SourceText { whole: content, file, line: number });
+            }
+            if let Some(last) = stack.thread.frames.last_mut() {
+                last.library = module.map(|(module, _)| stack.builder.span(module));
+            }
         } else {
-            builder.paint(
-                content,
-                if thread.frames.is_empty() { TokenKind::Heading } else { TokenKind::Faint },
-            );
+            stack.add_remark(content);
         }
     }
-    builder.finish_thread(thread)
+    stack.finish()
+}
+
+fn error(line: &str) -> Option<Clue> {
+    let what = line.strip_prefix("ERROR: ")?.trim_start_matches("LoadError: ");
+    Some(Clue::Fault(Fault::of_next(format!("threw an error: {}", what.trim_end_matches(':')))))
 }
 
 fn label(input: &str) -> Parsed<'_, &str> {
     terminated(recognize((char('['), digit1, char(']'))), space1).parse(input)
 }
 
-fn frame<'t>(builder: &mut Builder<'t>, variables: &mut Vec<Variable>, line: &'t str) -> Frame {
+fn frame(line: &str) -> FrameText<'_> {
     let call = line.rsplit_once(" (repeats ").map_or(line, |(call, _)| call);
     let signature = Signature::parse(call);
     let function = signature.as_ref().map_or(call, |signature| signature.head);
-    builder.paint(function, TokenKind::Callee);
-    let first = variables.len() as u32;
-    for argument in split_top_level(signature.map_or("", |signature| signature.arguments), b",;") {
-        let (name, ty) = argument.split_at(argument.find("::").unwrap_or(argument.len()));
-        builder.paint(name, TokenKind::Variable);
-        builder.paint(ty, TokenKind::Type);
-        variables.push(Variable { name: builder.span(name), value: builder.span(ty) });
-    }
-    Frame {
-        function: Some(builder.span(function)),
-        argument_list: Some(builder.span(&line[function.len()..])),
-        arguments: first..variables.len() as u32,
-        ..Frame::default()
+    let arguments = split_top_level(signature.map_or("", |signature| signature.arguments), b",;");
+    FrameText {
+        function: Some(function),
+        argument_list: Some(&line[function.len()..]),
+        arguments: arguments
+            .map(|argument| argument.split_at(argument.find("::").unwrap_or(argument.len())))
+            .collect(),
+        ..FrameText::default()
     }
 }

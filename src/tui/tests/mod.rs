@@ -5,6 +5,7 @@ mod descending;
 mod following;
 mod moving;
 mod screens;
+mod threads;
 
 use std::sync::Arc;
 

@@ -8,7 +8,7 @@ use crate::tui::keymap::bindings;
 fn the_first_screen_is_the_first_unit() {
     let mut browser = Browser::of(&("furniture\n".repeat(100) + &dump("julia-trace.txt")));
     browser
-        .is_on("‸Stacktrace:")
+        .is_on("‸shipping(order")
         .hides("furniture")
         .press("gg")
         .shows("Ln 1/")
@@ -148,14 +148,9 @@ fn the_outline_moves_the_listing() {
 #[test]
 fn locals_start_folded_and_the_header_stays_in_sight() {
     let mut browser = Browser::example("pipeline-gdb.txt");
-    browser
-        .resize(80, 12)
-        .press("]]]]7}")
-        .shows("Thread 7 (Thread")
-        .hides("#0 ")
-        .hides("half =")
-        .shows("1 local  pipeline.c:20");
-    browser.press("<Enter>").shows("half = 2").press("<Enter>").shows("Variables of frame 6");
+    browser.resize(80, 12).press("s3}3{").shows("Thread 7 (Thread").hides("half =");
+    browser.shows("1 local  pipeline.c:19").press(" ").shows("half = ");
+    browser.press("3}").shows("Thread 7 (Thread").hides("#0–3");
 }
 
 #[test]
@@ -166,7 +161,7 @@ fn a_long_line_keeps_to_its_row_until_wrapped() {
     );
     let mut browser = Browser::of(&text);
     browser
-        .press("j<Enter>j")
+        .press(" j")
         .shows("after = 1")
         .hides("last}")
         .press("$")

@@ -26,7 +26,7 @@ fn llvm_with_closed_blocks() {
 
 #[test]
 fn threads() {
-    assert_snapshot!(Browser::example("pipeline-gdb.txt").press("]]]]4}<Enter>").screen());
+    assert_snapshot!(Browser::example("pipeline-gdb.txt").press("} ").screen());
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! gdb's backtraces, with and without `full`.
 
+mod clues;
 mod frame;
 mod scan;
 mod thread;

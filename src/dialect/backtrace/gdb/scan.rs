@@ -1,7 +1,13 @@
 //! Where gdb's threads start and end.
 
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+
 use super::frame::{SIGNAL_HANDLER, starts_arguments};
-use super::thread;
+use super::{clues, thread};
+use crate::dialect::backtrace::StackRules;
+use crate::dialect::backtrace::progress::{frame_start, past_address};
 use crate::dialect::syntax::{find, number, split, starts_with_any};
 use crate::dialect::{Form, Lead, Line, Opening, Reach, Role, Verdict};
 use crate::source::ends_in_pager_prompt;
@@ -23,6 +29,7 @@ static THREAD: Form = Form {
     keeps: |state| state & (HEADED | SEVERAL_FRAMES) != 0,
     parse: thread::parse,
     caption: thread::caption,
+    stacks: &StackRules { clues: clues::clues, key: Some(key), ..StackRules::PLAIN },
     ..Form::PLAIN
 };
 
@@ -62,10 +69,37 @@ pub(super) fn thread_number(line: &[u8]) -> Option<&[u8]> {
     (len > 0 && rest[len..].starts_with(b" (")).then_some(&rest[..len])
 }
 
-/// A frame's number, and what follows it.
-pub(super) fn frame_start(line: &[u8]) -> Option<(u32, &[u8])> {
-    let (index, rest) = number(line.strip_prefix(b"#")?)?;
-    rest.first()?.is_ascii_whitespace().then(|| (index, rest.trim_ascii_start()))
+/// Hashes each frame's line less its address and values.
+fn key(text: &[u8]) -> Option<u64> {
+    let mut hasher = FxHasher::default();
+    for hash in memchr::memchr_iter(b'#', text) {
+        let before = text[..hash].iter().rev().find(|&&byte| byte != b' ' && byte != b'\t');
+        let Some((index, rest)) =
+            frame_start(&text[hash..]).filter(|_| matches!(before, None | Some(b'\n')))
+        else {
+            continue;
+        };
+        let line = rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())].trim_ascii_end();
+        let call =
+            past_address(line).map_or(line, |(_, rest)| rest.strip_prefix(b"in ").unwrap_or(rest));
+        // A wrapped or broken frame goes on in lines that this does not see.
+        let name = &call
+            [..arguments_at(call).or((call == SIGNAL_HANDLER.as_bytes()).then_some(call.len()))?];
+        let place = &call[memchr::memrchr(b')', call).map_or(call.len(), |close| close + 1)..];
+        let is_whole =
+            place.is_empty() || place.starts_with(b" at ") || place.starts_with(b" from ");
+        if !is_whole
+            || ends_in_pager_prompt(line)
+            || rest[line.len()..].trim_ascii_start().starts_with(b"at ")
+        {
+            return None;
+        }
+        (index, name, place).hash(&mut hasher);
+    }
+    let last_line = text.trim_ascii_end().rsplit(|&byte| byte == b'\n').next()?;
+    starts_with_any(last_line.trim_ascii_start(), &["Backtrace stopped", "(More stack"])
+        .hash(&mut hasher);
+    Some(hasher.finish())
 }
 
 fn arguments_at(call: &[u8]) -> Option<usize> {

@@ -1,0 +1,192 @@
+//! Gathers the clues of a file in order, and finds the thread that they blame.
+
+use super::census::Census;
+use crate::dialect::{Form, Role};
+use crate::document::{Document, Meter, Region, Stopped};
+use crate::model::{Activity, Clue, Fault, PrintedLock, Who};
+
+/// Of a longer text between threads, only its two ends are read.
+const MOST_PAGES_AT_EACH_END: usize = 4;
+/// A recursion this long may have filled a small stack.
+const SHORTEST_OVERFLOW: u32 = 200;
+
+pub(crate) struct Culprit {
+    pub(crate) thread: usize,
+    /// What the text records, if anything. Its `is_guess` says whether the thread is inferred.
+    pub(super) fault: Option<Fault>,
+    /// Why this thread, where no fault names it.
+    pub(super) reason: Option<&'static str>,
+    pub(super) has_overflowed: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Evidence {
+    /// Each with the thread that comes after it.
+    clues: Vec<(usize, Clue)>,
+}
+
+impl Evidence {
+    pub(super) fn gather(
+        document: &Document,
+        census: &Census,
+        meter: &Meter,
+    ) -> Result<Self, Stopped> {
+        let index = document.index(census.file);
+        let mut forms: Vec<&Form> = Vec::new();
+        for thread in index.threads() {
+            forms.extend(Some(thread.form).filter(|form| !forms.contains(form)));
+        }
+        let is_text = |region: &Region| region.form.role == Role::Text;
+        let texts: Vec<Region> = index.regions(0..usize::MAX).filter(is_text).collect();
+        drop(index);
+        let mut clues = Vec::new();
+        for region in texts {
+            let next = census.threads.partition_point(|thread| thread.region < region.id);
+            let pages: Vec<_> = document.page_ranges(&region).collect();
+            let ends = match pages.len().checked_sub(2 * MOST_PAGES_AT_EACH_END) {
+                Some(1..) => vec![
+                    region.start..pages[MOST_PAGES_AT_EACH_END].start,
+                    pages[pages.len() - MOST_PAGES_AT_EACH_END].start..region.end,
+                ],
+                _ => Vec::from_iter(Some(region.start..region.end)),
+            };
+            for bytes in ends {
+                meter.spend(0)?;
+                let text = document.text_of(&region, bytes);
+                let found = forms.iter().flat_map(|form| (form.stacks.clues)(&text));
+                clues.extend(found.map(|clue| (next, clue)));
+            }
+        }
+        clues.extend(census.clues.iter().cloned());
+        clues.sort_by_key(|&(next, _)| next);
+        Ok(Self { clues })
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        let is_stop = |(_, clue): &&(usize, Clue)| matches!(clue, Clue::Pause | Clue::Fault(_));
+        matches!(self.clues.iter().rfind(is_stop), Some((_, Clue::Pause)))
+    }
+
+    /// The latest few before a thread.
+    pub(super) fn messages(&self, before: usize) -> Vec<&str> {
+        const MOST: usize = 2;
+        let earlier = self.clues.iter().filter(|&&(next, _)| next <= before);
+        let mut messages: Vec<&str> = earlier
+            .filter_map(
+                |(_, clue)| if let Clue::Message(text) = clue { Some(&**text) } else { None },
+            )
+            .collect();
+        messages.dedup();
+        messages.split_off(messages.len().saturating_sub(MOST))
+    }
+
+    pub(super) fn owners(&self) -> impl Iterator<Item = (&PrintedLock, u64)> {
+        self.clues.iter().filter_map(|(_, clue)| match clue {
+            Clue::Owner(lock, owner) => Some((lock, *owner)),
+            _ => None,
+        })
+    }
+
+    pub(super) fn culprit(&self, document: &Document, census: &Census) -> Option<Culprit> {
+        let faults = self.faults();
+        let recorded = |is_guess: bool| {
+            let mut faults = faults.iter().filter(|(_, fault)| fault.is_guess == is_guess);
+            faults
+                .find_map(|(next, fault)| Some((find(document, census, *next, &fault.who)?, fault)))
+        };
+        let is_deep = |thread: usize| {
+            let profile = &census.threads[thread];
+            profile.longest_run >= SHORTEST_OVERFLOW && !profile.is_dying
+        };
+        if let Some((thread, fault)) = recorded(false).or_else(|| recorded(true)) {
+            // One stack leaves nothing to guess.
+            let fault =
+                Fault { is_guess: fault.is_guess && census.threads.len() > 1, ..fault.clone() };
+            let has_overflowed =
+                fault.is_bad_access && census.threads[thread].longest_run >= SHORTEST_OVERFLOW;
+            return Some(Culprit { thread, fault: Some(fault), reason: None, has_overflowed });
+        }
+        let (thread, reason) = self.suspect(document, census)?;
+        Some(Culprit { thread, fault: None, reason, has_overflowed: is_deep(thread) })
+    }
+
+    /// The faults that still stand when the next frames come, each with that thread.
+    fn faults(&self) -> Vec<(usize, Fault)> {
+        let mut faults: Vec<(usize, Fault)> = Vec::new();
+        for (next, clue) in &self.clues {
+            let is_pending = faults.last().is_some_and(|(other, _)| other == next);
+            match (clue, faults.last_mut()) {
+                // A panic during a panic adds nothing, but a later signal replaces an earlier.
+                (Clue::Fault(Fault { who: Who::Next, .. }), _) if is_pending => {}
+                (Clue::Fault(fault), Some((_, pending))) if is_pending => *pending = fault.clone(),
+                (Clue::Fault(fault), _) => faults.push((*next, fault.clone())),
+                (Clue::Pause, _) if is_pending => drop(faults.pop()),
+                (Clue::Current(who, _), Some((at, fault)))
+                    if fault.is_guess
+                        && (is_pending && *who != Who::Next || fault.who == Who::Unknown) =>
+                {
+                    (*at, fault.who, fault.is_guess) = (*next, who.clone(), false);
+                }
+                _ => {}
+            }
+        }
+        faults
+    }
+
+    /// With no fault on record, the thread that the stacks themselves point to.
+    fn suspect(
+        &self,
+        document: &Document,
+        census: &Census,
+    ) -> Option<(usize, Option<&'static str>)> {
+        let threads = &census.threads;
+        if let Some(thread) = threads.iter().position(|thread| thread.is_dying) {
+            return Some((thread, Some("it is aborting or throwing")));
+        }
+        if self.is_paused() {
+            return None;
+        }
+        let is_running = |&(thread, _): &(usize, _)| {
+            matches!(threads[thread].activity, Activity::Working | Activity::NoSymbols)
+        };
+        let mut current = self.clues.iter().filter_map(|(next, clue)| match clue {
+            Clue::Current(who, why) => Some((find(document, census, *next, who)?, Some(*why))),
+            _ => None,
+        });
+        let deepest = (0..threads.len()).filter(|&at| threads[at].longest_run >= SHORTEST_OVERFLOW);
+        let deepest = deepest.map(|thread| (thread, None)).filter(is_running);
+        current
+            .next()
+            .filter(is_running)
+            .or_else(|| first_of_core(document, census).filter(is_running))
+            .or_else(|| deepest.max_by_key(|&(thread, _)| threads[thread].longest_run))
+    }
+}
+
+/// A live process numbers its main thread 1, and a core the thread that took the signal.
+fn first_of_core(document: &Document, census: &Census) -> Option<(usize, Option<&'static str>)> {
+    const MOST_ASKED: usize = 256;
+    let first = find(document, census, 0, &Who::Named("1".to_owned()))?;
+    let own_id = census.system_id(document, first)?;
+    let mut ids = (0..census.threads.len())
+        .rev()
+        .take(MOST_ASKED)
+        .filter_map(|thread| census.system_id(document, thread));
+    let reason =
+        "thread 1 is not the oldest, which is how a core marks the one that took the signal";
+    ids.any(|id| id < own_id).then_some((first, Some(reason)))
+}
+
+/// The first thread from `next` on that is meant. A stack with no header is the current thread's.
+pub(super) fn find(document: &Document, census: &Census, next: usize, who: &Who) -> Option<usize> {
+    (next..census.threads.len()).find(|&thread| {
+        let name = document.name_of(&census.region(document, thread));
+        match who {
+            Who::Next => true,
+            Who::Unknown => false,
+            _ if name.is_none() => true,
+            Who::Named(wanted) => name.as_ref() == Some(wanted),
+            Who::SystemId(id) => census.system_id(document, thread) == Some(*id),
+        }
+    })
+}

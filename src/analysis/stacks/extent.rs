@@ -1,0 +1,34 @@
+//! How much of its stack a thread has used, judged by the addresses in its variables.
+
+use rustc_hash::FxHashMap;
+
+use crate::model::{PartKind, Section, TokenKind, address_of};
+
+/// Linux maps stacks above this, and a program's own data below it.
+const LOWEST_STACK: u64 = 0x7000_0000_0000;
+/// Addresses further apart lie in different mappings.
+const WIDEST_GAP: u64 = 1 << 20;
+const SMALLEST_FRAME: u64 = 16;
+
+/// In bytes, if the addresses behave as a stack's do: the lowest is known only to inner frames.
+pub(super) fn stack_extent(section: &Section) -> Option<u64> {
+    let frames = section.thread()?.frames.len();
+    let mut outermost_holder: FxHashMap<u64, usize> = FxHashMap::default();
+    for token in section.tokens().iter().filter(|token| token.kind == TokenKind::Pointer) {
+        let part = section.part_at(section.text.line_at(token.span.start));
+        if let Some(PartKind::Frame(frame)) = part.map(|part| section.model.parts[part].kind)
+            && let Some(address @ LOWEST_STACK..) = address_of(section.str(token.span))
+        {
+            outermost_holder.insert(address, frame as usize);
+        }
+    }
+    let mut addresses: Vec<(u64, usize)> = outermost_holder.into_iter().collect();
+    addresses.sort_unstable();
+    let mappings = addresses.chunk_by(|one, next| next.0 - one.0 <= WIDEST_GAP);
+    let stack = mappings.max_by_key(|mapping| mapping.len())?;
+    let (lowest, holder) = *stack.first()?;
+    // Above the stack lie the thread's own records, and other threads' stacks.
+    let &(highest, _) = stack.iter().rfind(|&&(_, holder)| holder >= frames / 2)?;
+    Some(highest - lowest)
+        .filter(|&bytes| holder < frames / 4 && bytes >= SMALLEST_FRAME * frames as u64 / 2)
+}

@@ -1,0 +1,51 @@
+//! The frames, in every thread, that hold an address.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::analysis::{MOST_SITES, Site};
+use crate::document::{Document, Loaded, Meter, Stopped};
+use crate::model::{PartKind, TokenKind, address_of, own_name, readable};
+
+/// One for each frame. Its text names the frame and the variables.
+pub(crate) fn holders(
+    document: &Document,
+    file: usize,
+    address: u64,
+    meter: &Meter,
+) -> Result<Vec<Site>, Stopped> {
+    document.wait_for_scan(file, meter)?;
+    let bytes = 0..document.index(file).scanned_bytes();
+    let mut sites = Vec::new();
+    document.visit_mentions(file, bytes, &format!("{address:x}"), meter, |section| {
+        sites.extend(holders_in(section, address).into_iter().take(MOST_SITES - sites.len()));
+        if sites.len() < MOST_SITES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    Ok(sites)
+}
+
+fn holders_in(section: &Arc<Loaded>, address: u64) -> Vec<Site> {
+    let Some(thread) = section.thread() else { return Vec::new() };
+    let pointers = section.tokens().iter().filter(|token| {
+        token.kind == TokenKind::Pointer && address_of(section.str(token.span)) == Some(address)
+    });
+    let in_frames = pointers.filter_map(|token| {
+        match section.model.parts[section.part_at(section.text.line_at(token.span.start))?].kind {
+            PartKind::Frame(frame) => Some((frame as usize, token.span.start)),
+            _ => None,
+        }
+    });
+    let mentions: Vec<(usize, u32)> = in_frames.collect();
+    let site = |mentions: &[(usize, u32)]| {
+        let frame = &thread.frames[mentions[0].0];
+        let holds = thread
+            .variables_of(frame)
+            .iter()
+            .filter(|variable| mentions.iter().any(|&(_, start)| variable.value.contains(start)));
+        let names: Vec<&str> = holds.map(|variable| section.str(variable.name)).collect();
+        let function = readable(frame.function.map_or("??", |name| section.str(name)));
+        let text = format!("#{} {}  {}", frame.index, own_name(&function), names.join(", "));
+        Site { text, ..Site::new(section, mentions[0].1) }
+    };
+    mentions.chunk_by(|one, next| one.0 == next.0).take(MOST_SITES).map(site).collect()
+}

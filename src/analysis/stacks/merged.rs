@@ -1,0 +1,146 @@
+//! All stacks as one tree, from either end, with the count of threads at each branch.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{RowWords, Triage, rows};
+use crate::analysis::MOST_SITES;
+use crate::document::{Direction, Document, Meter, Position, Stopped};
+use crate::model::{Run, Step, find_runs};
+
+pub(crate) struct MergedRow {
+    pub(crate) words: RowWords,
+    /// How many branches lie above it.
+    pub(crate) depth: usize,
+    /// On the first row of a branch, how many threads take it.
+    pub(crate) count: Option<usize>,
+    /// On the last row of a stack, the threads whose stack it is.
+    pub(crate) ending: Vec<usize>,
+    /// In one of the threads.
+    pub(crate) position: Position,
+}
+
+struct Stack {
+    threads: Vec<usize>,
+    /// In the order of the tree.
+    steps: Vec<Step>,
+}
+
+/// `Forward` starts at the outermost frames. There are at most [`MOST_SITES`] rows.
+pub(crate) fn merge(
+    document: &Document,
+    triage: &Triage,
+    is_kept: &dyn Fn(usize) -> bool,
+    direction: Direction,
+    meter: &Meter,
+) -> Result<Vec<MergedRow>, Stopped> {
+    let stacks = stacks(document, triage, is_kept, direction, meter)?;
+    let mut merged: Vec<MergedRow> = Vec::new();
+    // The stacks of a branch, how many frames they are known to share, and its depth.
+    let mut pending: Vec<(Vec<&Stack>, usize, usize)> = Vec::new();
+    pending.extend(
+        branches(stacks.iter().collect(), 0).into_iter().rev().map(|branch| (branch, 0, 0)),
+    );
+    while let Some((branch, start, depth)) = pending.pop().filter(|_| merged.len() < MOST_SITES) {
+        meter.spend(0)?;
+        let first = branch[0];
+        let is_shared = |&at: &usize| {
+            let function = |stack: &Stack| stack.steps.get(at).map(|step| step.function);
+            branch.iter().all(|stack| function(stack) == function(first))
+        };
+        let end = start + (start..first.steps.len()).take_while(is_shared).count();
+        let mut chain = chain(document, triage, first, start..end, direction);
+        chain.iter_mut().for_each(|row| row.depth = depth);
+        if let Some(head) = chain.first_mut() {
+            head.count = Some(branch.iter().map(|stack| stack.threads.len()).sum());
+        }
+        if let Some(last) = chain.last_mut() {
+            let ended = branch.iter().filter(|stack| stack.steps.len() == end);
+            last.ending = ended.flat_map(|stack| &stack.threads).copied().collect();
+        }
+        merged.extend(chain);
+        pending
+            .extend(branches(branch, end).into_iter().rev().map(|branch| (branch, end, depth + 1)));
+    }
+    merged.truncate(MOST_SITES);
+    Ok(merged)
+}
+
+fn stacks(
+    document: &Document,
+    triage: &Triage,
+    is_kept: &dyn Fn(usize) -> bool,
+    direction: Direction,
+    meter: &Meter,
+) -> Result<Vec<Stack>, Stopped> {
+    let mut ids: FxHashMap<String, u32> = FxHashMap::default();
+    let mut stacks = Vec::new();
+    for group in &triage.groups {
+        meter.spend(0)?;
+        let threads: Vec<usize> =
+            group.threads.iter().copied().filter(|&thread| is_kept(thread)).collect();
+        let Some(&first) = threads.first() else { continue };
+        let unit = document.unit(&triage.census.region(document, first));
+        let frames = unit.thread().into_iter().flat_map(|thread| &thread.frames);
+        let mut id = |name: &str| {
+            let fresh = ids.len() as u32 + 1;
+            ids.get(name).copied().unwrap_or_else(|| *ids.entry(name.to_owned()).or_insert(fresh))
+        };
+        let mut steps: Vec<Step> = frames
+            .map(|frame| Step {
+                function: frame.function.map_or(0, |name| id(unit.str(name))),
+                kind: frame.kind,
+            })
+            .collect();
+        if direction == Direction::Forward {
+            steps.reverse();
+        }
+        stacks.push(Stack { threads, steps });
+    }
+    Ok(stacks)
+}
+
+/// The stacks that go on, by their next function, in the order of their groups.
+fn branches(stacks: Vec<&Stack>, at: usize) -> Vec<Vec<&Stack>> {
+    let (mut branches, mut by_function) = (Vec::<Vec<&Stack>>::new(), FxHashMap::default());
+    for stack in stacks {
+        if let Some(step) = stack.steps.get(at) {
+            let branch = *by_function.entry(step.function).or_insert(branches.len());
+            branches.resize(branches.len().max(branch + 1), Vec::new());
+            branches[branch].push(stack);
+        }
+    }
+    branches
+}
+
+/// A stretch of one stack, folded as a thread's own frames are.
+fn chain(
+    document: &Document,
+    triage: &Triage,
+    stack: &Stack,
+    within: Range<usize>,
+    direction: Direction,
+) -> Vec<MergedRow> {
+    let unit = document.unit(&triage.census.region(document, stack.threads[0]));
+    let Some(thread) = unit.thread() else { return Vec::new() };
+    let (mut steps, mut frames) = (stack.steps[within.clone()].to_vec(), within.clone());
+    if direction == Direction::Forward {
+        steps.reverse();
+        frames = stack.steps.len() - within.end..stack.steps.len() - within.start;
+    }
+    let shifted = |range: Range<usize>| frames.start + range.start..frames.start + range.end;
+    let runs = find_runs(&steps, None).into_iter();
+    let runs: Vec<Run> = runs
+        .map(|run| Run { frames: shifted(run.frames), folded: shifted(run.folded), ..run })
+        .collect();
+    let row = |words: RowWords| {
+        let position = unit.position(thread.frames[words.frames.start].name.start);
+        MergedRow { words, depth: 0, count: None, ending: Vec::new(), position }
+    };
+    let mut chain: Vec<MergedRow> = rows(&unit, thread, &runs, frames.clone()).map(row).collect();
+    if direction == Direction::Forward {
+        chain.reverse();
+    }
+    chain
+}

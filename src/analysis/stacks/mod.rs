@@ -1,0 +1,131 @@
+//! Triage of a file's threads: who crashed, which are alike, and who waits for whom.
+
+mod census;
+mod evidence;
+mod extent;
+mod holders;
+mod locks;
+mod merged;
+mod story;
+mod wording;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use census::Census;
+pub(crate) use holders::holders;
+pub(crate) use locks::Lock;
+pub(crate) use merged::{MergedRow, merge};
+pub(crate) use wording::{RowWords, lock_name, rows, thread_list, thread_name};
+
+use crate::document::{Document, Meter, Stopped};
+use crate::model::Activity;
+use evidence::{Culprit, Evidence};
+
+pub(crate) struct Triage {
+    pub(crate) census: Census,
+    /// The culprit's first, then the unusual ones, and idle ones last.
+    pub(crate) groups: Vec<Group>,
+    pub(crate) culprit: Option<Culprit>,
+    pub(crate) locks: Vec<Lock>,
+    /// The threads on a cycle of locks, in order.
+    pub(crate) deadlock: Vec<usize>,
+    /// Whether the stacks are the steps of one report, each a group of its own, in their order.
+    pub(crate) is_report: bool,
+    /// Sentences, the verdict first.
+    pub(crate) story: Vec<String>,
+}
+
+/// Threads with the same functions.
+pub(crate) struct Group {
+    pub(crate) threads: Vec<usize>,
+    pub(crate) standing: Standing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Standing {
+    Culprit,
+    Deadlocked,
+    Other(Activity),
+}
+
+impl Standing {
+    pub(crate) fn words(self) -> &'static str {
+        match self {
+            Self::Culprit => "culprit",
+            Self::Deadlocked => "deadlocked",
+            Self::Other(Activity::Blocked) => "blocked on a lock",
+            Self::Other(Activity::Working) => "at work",
+            Self::Other(Activity::NoSymbols) => "no symbols",
+            Self::Other(Activity::Idle) => "idle",
+        }
+    }
+}
+
+impl Triage {
+    pub(crate) fn of(document: &Document, file: usize, meter: &Meter) -> Result<Self, Stopped> {
+        let census = Census::take(document, file, meter)?;
+        let evidence = Evidence::gather(document, &census, meter)?;
+        let (locks, deadlock) = locks::find(document, &census, &evidence);
+        let is_report = document.index(file).threads().all(|thread| thread.form.stacks.is_report);
+        let mut triage = Self {
+            culprit: evidence.culprit(document, &census),
+            census,
+            groups: Vec::new(),
+            locks,
+            deadlock,
+            is_report,
+            story: Vec::new(),
+        };
+        triage.groups = triage.rank_groups();
+        triage.story = story::tell(document, &triage, &evidence);
+        Ok(triage)
+    }
+
+    /// The threads with equal functions, in file order.
+    pub(crate) fn alike(&self) -> Vec<Vec<usize>> {
+        let (mut sets, mut by_stack) = (Vec::<Vec<usize>>::new(), FxHashMap::default());
+        for (thread, profile) in self.census.threads.iter().enumerate() {
+            let at = *by_stack.entry(profile.stack).or_insert(sets.len());
+            sets.resize(sets.len().max(at + 1), Vec::new());
+            sets[at].push(thread);
+        }
+        sets
+    }
+
+    pub(crate) fn standing(&self, thread: usize) -> Standing {
+        if self.culprit.as_ref().is_some_and(|culprit| culprit.thread == thread) {
+            Standing::Culprit
+        } else if self.deadlock.binary_search(&thread).is_ok() {
+            Standing::Deadlocked
+        } else {
+            Standing::Other(self.census.threads[thread].activity)
+        }
+    }
+
+    /// The name of the function that a thread is in.
+    pub(crate) fn place_of(&self, thread: usize) -> &str {
+        self.census.places.get(&self.census.threads[thread].stack).map_or("", String::as_str)
+    }
+
+    /// Equal stacks that stand differently, as the culprit and its twins, are apart.
+    fn rank_groups(&self) -> Vec<Group> {
+        let group = |threads: &[usize]| Group {
+            standing: self.standing(threads[0]),
+            threads: threads.to_vec(),
+        };
+        if self.is_report {
+            return (0..self.census.threads.len()).map(|thread| group(&[thread])).collect();
+        }
+        let mut groups = Vec::new();
+        for mut threads in self.alike() {
+            threads.sort_by_key(|&thread| self.standing(thread));
+            groups.extend(
+                threads
+                    .chunk_by(|&one, &next| self.standing(one) == self.standing(next))
+                    .map(group),
+            );
+        }
+        groups.sort_by_key(|group| (group.standing, group.threads.len()));
+        groups
+    }
+}

@@ -1,0 +1,187 @@
+//! The triage in sentences. What is inferred says "likely", and comes with its evidence.
+
+use super::evidence::{Culprit, Evidence};
+use super::extent::stack_extent;
+use super::wording::{cycle, interrupted};
+use super::{Lock, RowWords, Standing, Triage, lock_name, thread_list, thread_name};
+use crate::document::{Document, Loaded};
+use crate::model::{Activity, RunKind};
+use crate::words::{capitalised, counted, cut_to, joined};
+
+const MOST_LOCKS: usize = 4;
+const MOST_STEPS: usize = 6;
+const LONGEST_QUOTE: usize = 300;
+
+pub(super) fn tell(document: &Document, triage: &Triage, evidence: &Evidence) -> Vec<String> {
+    if triage.census.threads.is_empty() {
+        return Vec::new();
+    }
+    let teller = Teller { document, triage };
+    let deadlock = (!triage.deadlock.is_empty()).then(|| match &triage.deadlock[..] {
+        [_] => format!("{} waits for a lock that it holds", teller.names(&triage.deadlock)),
+        _ => format!("{} are deadlocked", teller.names(&triage.deadlock)),
+    });
+    let mut story = match &triage.culprit {
+        Some(culprit) => teller.crash(culprit),
+        None if deadlock.is_some() => Vec::new(),
+        None if evidence.is_paused() => {
+            vec!["the program was paused, and no thread crashed".to_owned()]
+        }
+        None => vec!["no crash is recorded".to_owned()],
+    };
+    story.extend(deadlock);
+    let messages = evidence.messages(triage.culprit.as_ref().map_or(0, |culprit| culprit.thread));
+    story.extend(
+        messages.into_iter().map(|message| format!("the program said: {}", quoted(message))),
+    );
+    story.extend(triage.locks.iter().take(MOST_LOCKS).map(|lock| teller.lock(lock)));
+    let more_locks = triage.locks.len().saturating_sub(MOST_LOCKS);
+    story.extend(
+        (more_locks > 0).then(|| format!("others wait for {}", counted(more_locks, "more lock"))),
+    );
+    story.extend(if triage.is_report { teller.steps() } else { Vec::from_iter(teller.others()) });
+    story.extend(teller.truncation());
+    let sentence = |words: String| capitalised(words.trim_end_matches('.')) + ".";
+    story.into_iter().map(sentence).collect()
+}
+
+fn quoted(text: &str) -> String {
+    cut_to(text, LONGEST_QUOTE)
+}
+
+struct Teller<'a> {
+    document: &'a Document,
+    triage: &'a Triage,
+}
+
+impl Teller<'_> {
+    fn names(&self, threads: &[usize]) -> String {
+        thread_list(self.document, &self.triage.census, threads)
+    }
+
+    fn unit(&self, thread: usize) -> std::sync::Arc<Loaded> {
+        self.document.unit(&self.triage.census.region(self.document, thread))
+    }
+
+    fn crash(&self, culprit: &Culprit) -> Vec<String> {
+        let name = thread_name(self.document, &self.triage.census, culprit.thread);
+        let unit = self.unit(culprit.thread);
+        let overflow =
+            if culprit.has_overflowed { ", and likely overflowed its stack" } else { "" };
+        let verdict = match &culprit.fault {
+            Some(fault) if fault.is_guess => {
+                format!("the program {}, likely in {name}{overflow}", quoted(&fault.what))
+            }
+            Some(fault) => format!("{name} {}{overflow}", quoted(&fault.what)),
+            None if culprit.has_overflowed => {
+                format!("no signal is recorded, but {name} likely overflowed its stack")
+            }
+            None => format!("no signal is recorded, but {name} likely crashed"),
+        };
+        let recursion = recursion(&unit, culprit.has_overflowed);
+        let details = match (culprit.has_overflowed, whereabouts(&unit)) {
+            (true, _) => [recursion, culprit.reason.map(str::to_owned)],
+            (false, place) => {
+                [culprit.reason.map(str::to_owned), place.map(|place| format!("it was {place}"))]
+            }
+        };
+        [verdict].into_iter().chain(details.into_iter().flatten()).collect()
+    }
+
+    fn lock(&self, lock: &Lock) -> String {
+        let owner = match (lock.owner, lock.absent_owner) {
+            (Some(owner), _) => format!("which {} holds", self.names(&[owner])),
+            (None, Some(id)) => format!("whose owner, LWP {id}, is not among the threads"),
+            (None, None) => "whose owner is not shown".to_owned(),
+        };
+        let verb = if lock.waiters.len() == 1 { "waits" } else { "wait" };
+        format!("{} {verb} for {}, {owner}", self.names(&lock.waiters), lock_name(lock))
+    }
+
+    /// What a report's other stacks did, and where.
+    fn steps(&self) -> Vec<String> {
+        let others = (0..self.triage.census.threads.len())
+            .filter(|&thread| self.triage.standing(thread) != Standing::Culprit);
+        let step = |thread: usize| {
+            let unit = self.unit(thread);
+            format!(
+                "{}: {}",
+                self.document.caption(&unit.region),
+                whereabouts(&unit).unwrap_or_default()
+            )
+        };
+        others.take(MOST_STEPS).map(step).collect()
+    }
+
+    /// `4 other threads are at work, and 4 have no symbols`
+    fn others(&self) -> Option<String> {
+        const VERBS: [(Activity, &str, &str); 4] = [
+            (Activity::Working, "is at work", "are at work"),
+            (Activity::Blocked, "is blocked on a lock", "are blocked on locks"),
+            (Activity::NoSymbols, "has no symbols", "have no symbols"),
+            (Activity::Idle, "is idle", "are idle"),
+        ];
+        let groups = &self.triage.groups;
+        let word = self.triage.census.region(self.document, 0).form.stacks.word;
+        let is_first_apart = !matches!(groups[0].standing, Standing::Other(_));
+        let mut noun = Some(format!("{}{word}", if is_first_apart { "other " } else { "" }));
+        let clause = |(activity, one, several): (Activity, &str, &str)| {
+            let alike = groups.iter().filter(|group| group.standing == Standing::Other(activity));
+            let count =
+                Some(alike.map(|group| group.threads.len()).sum()).filter(|&count| count > 0)?;
+            let subject = noun.take().map_or(format!("{count}"), |noun| counted(count, &noun));
+            Some(format!("{subject} {}", if count == 1 { one } else { several }))
+        };
+        Some(joined(VERBS.into_iter().filter_map(clause).collect()))
+            .filter(|words| !words.is_empty())
+    }
+
+    fn truncation(&self) -> Option<String> {
+        let ranked = self.triage.groups.iter().flat_map(|group| &group.threads).copied();
+        let cut: Vec<usize> =
+            ranked.filter(|&thread| self.triage.census.threads[thread].is_cut).collect();
+        let why = self.unit(*cut.first()?).thread()?.cut.clone()?;
+        Some(match cut.len() {
+            1 => format!("the trace of {} is truncated: {why}", self.names(&cut)),
+            _ => format!("the traces of {} are truncated; for the first, {why}", self.names(&cut)),
+        })
+    }
+}
+
+/// `in stride at pool.cpp:56`
+fn whereabouts(unit: &Loaded) -> Option<String> {
+    let thread = unit.thread().filter(|thread| !thread.frames.is_empty())?;
+    let RowWords { name, detail, .. } = RowWords::of_frame(unit, thread, thread.focus);
+    let frame = &thread.frames[thread.focus];
+    let name = if frame.function.is_some() { name } else { "code with no symbols".to_owned() };
+    Some(match (frame.location, detail.is_empty()) {
+        (_, true) => format!("in {name}"),
+        (Some(_), _) => format!("in {name} at {detail}"),
+        (None, _) => format!("in {name}, from {detail}"),
+    })
+}
+
+fn recursion(unit: &Loaded, with_extent: bool) -> Option<String> {
+    let thread = unit.thread()?;
+    let runs = thread.runs.iter().filter(|run| run.kind != RunKind::Library);
+    let run = runs.max_by_key(|run| thread.depth_of(&run.frames))?;
+    let [first, last] = [run.frames.start, run.frames.end - 1].map(|at| thread.frames[at].index);
+    let what = match run.kind {
+        RunKind::Recursion { interruptions, .. } => {
+            format!("are a recursion of {}{}", cycle(unit, thread, run), interrupted(interruptions))
+        }
+        _ => "have no symbols".to_owned(),
+    };
+    let extent = with_extent.then(|| stack_extent(unit)).flatten().map(|bytes| {
+        let size = match bytes {
+            ..0x10_0000 => format!("{:.0} KiB", bytes as f64 / 1024.0),
+            _ => format!("{:.1} MiB", bytes as f64 / 1024.0 / 1024.0),
+        };
+        format!(", and its stack addresses span about {size}")
+    });
+    Some(format!(
+        "frames {first} to {last} of its {} {what}{}",
+        thread.depth(),
+        extent.unwrap_or_default()
+    ))
+}

@@ -1,0 +1,120 @@
+//! Stacks that elfutils unwound: those of eu-stack and of systemd-coredump.
+
+use nom::Parser;
+
+use super::progress::{
+    MARKED, add_frame, frame_start, has_frames, has_several_frames, headless, past_address,
+};
+use super::stack::{address, hash_label};
+use super::{FrameText, Runtime, SourceText, Stack, StackRules, clues_by_line};
+use crate::dialect::rules::pattern;
+use crate::dialect::syntax::{find, number, top_level};
+use crate::dialect::{Form, Line, Opening, Role, Verdict};
+use crate::model::{Clue, Fault, Model, Who};
+use crate::source::Text;
+
+/// The mark says that it has a header.
+static THREAD: Form = Form {
+    dialect: "eu-stack",
+    role: Role::Thread,
+    noun: "stack",
+    patience: 1,
+    read,
+    keeps: |state| has_several_frames(state) || has_frames(state) && state & MARKED != 0,
+    parse,
+    caption: |number, _| super::caption(number, None),
+    stacks: &StackRules { clues: |text| clues_by_line(text, clue), ..StackRules::PLAIN },
+    ..Form::PLAIN
+};
+
+pub(super) fn opens(line: &[u8]) -> Option<Opening<'_>> {
+    Some(THREAD.opening().named(Some(thread_id(line)?)).with_state(MARKED))
+}
+
+pub(super) fn opens_frame(line: &[u8]) -> Option<Opening<'_>> {
+    let (_, call) = past_address(frame_start(line)?.1)?;
+    let has_module = find(call, b" + 0x").is_some() || find(line, b" - ").is_some();
+    (has_module && !call.starts_with(b"in ")).then(|| headless(&THREAD, line))
+}
+
+fn thread_id(line: &[u8]) -> Option<&[u8]> {
+    let id = line.strip_prefix(b"TID ").or(line.strip_prefix(b"Stack trace of thread "))?;
+    (number(id)?.1 == b":").then(|| &id[..id.len() - 1])
+}
+
+fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    if let Some((index, _)) = frame_start(line.text).filter(|(_, rest)| rest.starts_with(b"0x")) {
+        return add_frame(state, Some(index), line.text, |line| frame(line)?.function);
+    }
+    let is_source = line.text.contains(&b':')
+        && line.text.last().is_some_and(u8::is_ascii_digit)
+        && !line.text.contains(&b' ');
+    let is_detail =
+        is_source || line.text.starts_with(b"[") || line.indented && line.text.starts_with(b"/");
+    Verdict::body_if(has_frames(*state) && line.adjacent && (is_detail || is_notice(line.text)))
+}
+
+/// eu-stack's complaint that it could not go on.
+fn is_notice(line: &[u8]) -> bool {
+    line.starts_with(b"eu-stack: ")
+}
+
+fn parse(text: &Text, _: &[Text]) -> Model {
+    let mut stack = Stack::new(text, Runtime::Native);
+    for (line, content) in stack.lines() {
+        if let Some(frame) = frame(content) {
+            stack.add_frame(line, frame);
+        } else if is_notice(content.as_bytes()) {
+            stack.thread.cut =
+                content.rsplit(": ").next().map(|why| format!("eu-stack stopped: {why}"));
+            stack.add_remark(content);
+        } else if let Some(source) = SourceText::parse(content) {
+            stack.add_source(line, source);
+        } else {
+            let id = thread_id(content.as_bytes()).and_then(number);
+            stack.thread.system_id = stack.thread.system_id.or(id.map(|(id, _)| id.into()));
+            stack.builder.extend_part(line..line + 1);
+            stack.add_remark(content);
+        }
+    }
+    stack.finish()
+}
+
+/// `#0  0x… name - module`, or systemd's `#0  0x… name (module + 0x…)`.
+fn frame(line: &str) -> Option<FrameText<'_>> {
+    let (rest, (label, address)) = (hash_label, address).parse(line).ok()?;
+    // With `-a`, a return address is followed by the step back to its call.
+    let rest = rest.strip_prefix("- 1 ").unwrap_or(if rest == "- 1" { "" } else { rest });
+    let after_blank = |&(at, byte): &(usize, u8)| byte == b'(' && rest[..at].ends_with(' ');
+    let group = top_level(rest).filter(after_blank).last().map(|(at, _)| rest.split_at(at));
+    let (function, library) = match (rest.rsplit_once(" - "), rest.strip_prefix("- "), group) {
+        (Some((name, module)), ..) => (name, Some(module)),
+        (_, Some(module), _) => ("", Some(module)),
+        (_, _, Some((name, group))) if group.ends_with(')') => {
+            (name.trim_end(), group[1..group.len() - 1].split(" + 0x").next())
+        }
+        _ => (rest, None),
+    };
+    let is_known = |name: &&str| !matches!(*name, "" | "n/a");
+    Some(FrameText {
+        label,
+        address,
+        function: Some(function).filter(is_known),
+        library: library.filter(is_known),
+        ..FrameText::default()
+    })
+}
+
+fn clue(line: &str) -> Option<Clue> {
+    if line.starts_with("PID ") && line.ends_with(" - core") || line.ends_with(" dumped core.") {
+        return Some(Clue::Current(Who::Next, "a core's first thread normally took the signal"));
+    }
+    if line.starts_with("PID ") && line.ends_with(" - process") {
+        return Some(Clue::Pause);
+    }
+    let signal = pattern!(r"^Signal: [0-9]+ \(([A-Z]+)\)").captures(line)?;
+    Some(Clue::Fault(Fault {
+        is_guess: true,
+        ..Fault::of_next(format!("received SIG{}", &signal[1]))
+    }))
+}

@@ -1,0 +1,101 @@
+//! Go's goroutines: `main.f(0x1, 0x2)` over `file:12 +0x45`.
+
+use super::progress::add_frame;
+use super::{FrameText, Runtime, SourceText, Stack, StackRules, clues_by_line};
+use crate::dialect::syntax::{find, number, starts_with_any, top_level};
+use crate::dialect::{Form, Line, Opening, Role, Verdict};
+use crate::model::{Clue, Fault, Model};
+use crate::source::Text;
+
+const MOST_FRAMES: usize = 100;
+const CREATED_BY: &str = "created by ";
+
+static GOROUTINE: Form = Form {
+    dialect: "go",
+    role: Role::Thread,
+    noun: "goroutine",
+    read,
+    parse,
+    caption: |number, _| Some(format!("Goroutine {}", number?)),
+    stacks: &StackRules {
+        word: "goroutine",
+        clues: |text| clues_by_line(text, clue),
+        ..StackRules::PLAIN
+    },
+    ..Form::PLAIN
+};
+
+pub(super) fn opens(line: &[u8]) -> Option<Opening<'_>> {
+    let digits = line.strip_prefix(b"goroutine ").filter(|_| line.ends_with(b"]:"))?;
+    Some(GOROUTINE.opening().named(Some(&digits[..digits.len() - number(digits)?.1.len()])))
+}
+
+fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    let text = line.text;
+    if is_call(text) {
+        return add_frame(state, None, text, |line| frame(line)?.function);
+    }
+    let is_place = || {
+        let place = &text[..find(text, b" +0x").or(find(text, b" fp=")).unwrap_or(text.len())];
+        place.contains(&b'.')
+            && place
+                .rsplit(|&byte| byte == b':')
+                .next()
+                .and_then(number)
+                .is_some_and(|(_, rest)| rest.is_empty())
+    };
+    let is_remark = starts_with_any(text, &[CREATED_BY, "...", "goroutine running on "]);
+    Verdict::body_if(line.adjacent && is_place() || is_remark)
+}
+
+fn is_call(line: &[u8]) -> bool {
+    let name_end = line.iter().position(|byte| matches!(byte, b'(' | b'[' | b' '));
+    line.ends_with(b")") && name_end.is_some_and(|end| end > 0 && line[end] != b' ')
+}
+
+fn parse(text: &Text, _: &[Text]) -> Model {
+    let mut stack = Stack::new(text, Runtime::Go);
+    let state = text.line(0).split_once('[').map_or("", |(_, state)| state);
+    stack.is_waiting = !state.starts_with("runn") && !state.starts_with("syscall]");
+    let mut is_over = false;
+    for (line, content) in stack.lines() {
+        is_over |= content.starts_with(CREATED_BY);
+        let place = content.split(" +0x").next().and_then(|place| place.split(" fp=").next());
+        match (frame(content), place.and_then(SourceText::parse)) {
+            (Some(frame), _) if !is_over => {
+                stack.add_pointers(frame.argument_list.unwrap_or(""));
+                stack.add_frame(line, frame);
+            }
+            (_, Some(source)) if !is_over => stack.add_source(line, source),
+            _ if content.starts_with("...") => {
+                stack.thread.cut = Some(content.trim_matches('.').to_owned());
+                stack.add_remark(content);
+            }
+            _ => stack.add_remark(content),
+        }
+    }
+    stack.limit(MOST_FRAMES);
+    stack.finish()
+}
+
+fn frame(line: &str) -> Option<FrameText<'_>> {
+    let opens = top_level(line).filter(|&(_, byte)| byte == b'(');
+    let (name, list) = line.split_at(opens.last().filter(|_| is_call(line.as_bytes()))?.0);
+    Some(FrameText { function: Some(name), argument_list: Some(list), ..FrameText::default() })
+}
+
+fn clue(line: &str) -> Option<Clue> {
+    let what = match line.split_once(": ")? {
+        ("SIGQUIT", _) => return Some(Clue::Pause),
+        ("fatal error", why) if why.starts_with("all goroutines are asleep") => {
+            return Some(Clue::Message(line.to_owned()));
+        }
+        ("panic", why) => format!("panicked: {why}"),
+        ("fatal error", why) => format!("hit a fatal error: {why}"),
+        (signal @ ("SIGSEGV" | "SIGABRT" | "SIGBUS" | "SIGILL" | "SIGFPE"), _) => {
+            format!("received {signal}")
+        }
+        _ => return None,
+    };
+    Some(Clue::Fault(Fault::of_next(what)))
+}

@@ -1,0 +1,140 @@
+//! lldb's backtraces: ``frame #0: 0x… module`f(a=1) at a.c:5:3``.
+
+use nom::Parser;
+use nom::bytes::complete::tag;
+use nom::character::complete::{char, space0};
+use nom::combinator::opt;
+use nom::sequence::delimited;
+
+use super::progress::{MARKED, add_frame, has_frames, has_several_frames, headless};
+use super::stack::{address, hash_label};
+use super::{
+    FrameText, Runtime, SourceText, Stack, StackRules, arguments, clues_by_line, last_words,
+};
+use crate::dialect::syntax::{find, group_len, number, outside_literals, top_level};
+use crate::dialect::{Form, Line, Opening, Role, Verdict};
+use crate::model::{Clue, Fault, Model};
+use crate::source::Text;
+
+/// The mark says that this is no announcement of a stop, which repeats a header and one frame.
+static THREAD: Form = Form {
+    dialect: "lldb",
+    role: Role::Thread,
+    noun: "stack",
+    patience: 3,
+    read,
+    keeps: |state| has_several_frames(state) || has_frames(state) && state & MARKED != 0,
+    parse,
+    caption: |number, head| super::caption(number, field(head.line(0), "name = '", "'")),
+    stacks: &StackRules {
+        clues: |text| clues_by_line(text, last_words::clue),
+        ..StackRules::PLAIN
+    },
+    ..Form::PLAIN
+};
+
+pub(super) fn opens(line: &[u8]) -> Option<Opening<'_>> {
+    let Some(name) = thread_number(line) else {
+        return frame_number(line).map(|_| headless(&THREAD, line));
+    };
+    let may_announce = line.starts_with(b"*") || find(line, b"stop reason").is_some();
+    Some(THREAD.opening().named(Some(name)).with_state(if may_announce { 0 } else { MARKED }))
+}
+
+fn unstarred(line: &[u8]) -> &[u8] {
+    line.strip_prefix(b"* ").unwrap_or(line)
+}
+
+fn thread_number(line: &[u8]) -> Option<&[u8]> {
+    let digits = unstarred(line).strip_prefix(b"thread #")?;
+    Some(&digits[..digits.len() - number(digits)?.1.len()])
+}
+
+fn frame_number(line: &[u8]) -> Option<u32> {
+    let (index, rest) = number(unstarred(line).strip_prefix(b"frame #")?)?;
+    rest.starts_with(b": ").then_some(index)
+}
+
+fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    let Some(index) = frame_number(line.text) else {
+        return if line.text.starts_with(b"(lldb)") { Verdict::Ends } else { Verdict::Unknown };
+    };
+    let verdict = add_frame(state, Some(index), line.text, |line| frame(line)?.function);
+    if line.text.starts_with(b"*") && !matches!(verdict, Verdict::Ends) {
+        *state |= MARKED;
+    }
+    verdict
+}
+
+fn parse(text: &Text, _: &[Text]) -> Model {
+    let mut stack = Stack::new(text, Runtime::Native);
+    for (line, content) in stack.lines() {
+        match frame(content) {
+            Some(frame) => stack.add_frame(line, frame),
+            None => {
+                stack.thread.clue = stack.thread.clue.take().or_else(|| stop(content));
+                stack.add_remark(content);
+            }
+        }
+    }
+    stack.finish()
+}
+
+fn field<'t>(header: &'t str, start: &str, end: &str) -> Option<&'t str> {
+    header.split_once(start)?.1.split(end).next()
+}
+
+fn stop(header: &str) -> Option<Clue> {
+    const PAUSES: [&str; 8] =
+        ["SIGSTOP", "SIGINT", "signal 0", "breakpoint", "watchpoint", "step ", "trace", "exec"];
+    let reason = header.split_once("stop reason = ")?.1;
+    let words = reason.split([':', '(']).next().unwrap_or(reason);
+    if PAUSES.iter().any(|pause| words.contains(pause)) {
+        return Some(Clue::Pause);
+    }
+    let what = match reason.strip_prefix("signal ") {
+        Some(signal) => format!("received {signal}"),
+        None => format!("stopped with {reason}"),
+    };
+    // In a core, every thread may carry the signal.
+    Some(Clue::Fault(Fault { is_guess: !header.starts_with('*'), ..Fault::of_next(what) }))
+}
+
+fn frame(line: &str) -> Option<FrameText<'_>> {
+    let label = delimited((opt(tag("* ")), tag("frame ")), hash_label, (char(':'), space0));
+    let (rest, (label, address)) = (label, opt(address)).parse(line).ok()?;
+    let mut frame = FrameText { label, address: address.unwrap_or(""), ..FrameText::default() };
+    let Some((library, mut call)) = rest.split_once('`') else {
+        return Some(FrameText { library: Some(rest).filter(|rest| !rest.is_empty()), ..frame });
+    };
+    frame.library = Some(library);
+    for mark in [" [inlined]", " [artificial]", " [opt]", " [inlined]"] {
+        call = call.strip_suffix(mark).unwrap_or(call);
+    }
+    let last = |call: &str, word: &str| {
+        let blanks = top_level(call).filter(|&(_, byte)| byte == b' ');
+        blanks.map(|(at, _)| at).filter(|&at| call[at..].starts_with(word)).last()
+    };
+    // A value may leave a bracket open, and the place is then found by its looks alone.
+    if let Some(at) = last(call, " at ").or(call.rfind(" at ").filter(|_| !call.ends_with(')'))) {
+        frame.source = SourceText::parse(&call[at + 4..]);
+        call = &call[..at];
+    }
+    if let Some(at) = last(call, " [inlined] ") {
+        call = &call[at + " [inlined] ".len()..];
+    }
+    if let Some((name, offset)) = call.rsplit_once(" + ") {
+        call = if offset.bytes().all(|byte| byte.is_ascii_digit()) { name } else { call };
+    }
+    let starts_values = |&(at, byte, _): &(usize, u8, u32)| {
+        byte == b'(' && arguments::name_len(&call.as_bytes()[at + 1..]).is_some()
+    };
+    let open = outside_literals(call).find(starts_values).map_or(call.len(), |(at, ..)| at);
+    let (name, rest) = call.split_at(open);
+    if !rest.is_empty() {
+        let (list, rest_of_name) = rest.split_at(group_len(rest).unwrap_or(rest.len()));
+        (frame.argument_list, frame.rest_of_name) = (Some(rest), rest_of_name);
+        frame.arguments = arguments::parse(list);
+    }
+    Some(FrameText { function: Some(name), ..frame })
+}

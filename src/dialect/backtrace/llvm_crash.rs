@@ -1,0 +1,102 @@
+//! The stack that an LLVM tool prints when it crashes.
+
+use nom::Parser;
+use nom::bytes::complete::is_not;
+use nom::character::complete::{digit1, space1};
+use nom::sequence::terminated;
+
+use super::progress::{
+    MARKED, add_frame, frame_start, has_frames, has_several_frames, headless, past_address,
+};
+use super::stack::address;
+use super::{FrameText, Runtime, Stack, StackRules, clues_by_line, last_words, symbolizer};
+use crate::dialect::syntax::{find, number};
+use crate::dialect::{Form, Line, Opening, Role, Verdict};
+use crate::model::{Clue, Fault, Model};
+use crate::source::Text;
+
+const MOST_FRAMES: usize = 256;
+
+/// The mark says that it has a header.
+static STACK: Form = Form {
+    dialect: "llvm-crash",
+    role: Role::Thread,
+    noun: "stack dump",
+    // A line of context can quote several of source.
+    patience: 8,
+    read,
+    keeps: |state| has_several_frames(state) || has_frames(state) && state & MARKED != 0,
+    parse,
+    stacks: &StackRules {
+        clues: |text| clues_by_line(text, last_words::clue),
+        ..StackRules::PLAIN
+    },
+    ..Form::PLAIN
+};
+
+pub(super) fn opens(line: &[u8]) -> Option<Opening<'_>> {
+    is_header(line).then(|| STACK.opening().with_state(MARKED))
+}
+
+pub(super) fn opens_frame(line: &[u8]) -> Option<Opening<'_>> {
+    let (_, call) = past_address(frame_start(line)?.1)?;
+    let has_place = call.ends_with(b")") && find(call, b"+0x").is_some()
+        || call.contains(&b':') && call.last().is_some_and(u8::is_ascii_digit);
+    (has_place && !call.starts_with(b"in ")).then(|| headless(&STACK, line))
+}
+
+fn is_header(line: &[u8]) -> bool {
+    line == b"Stack dump:" || line.starts_with(b"Stack dump without symbol names")
+}
+
+fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    let index = match frame_start(line.text) {
+        Some((index, rest)) => rest.starts_with(b"0x").then_some(index),
+        None => number(line.text)
+            .filter(|_| str::from_utf8(line.text).ok().and_then(plain_frame).is_some())
+            .map(|(index, _)| index),
+    };
+    if index.is_some() {
+        return add_frame(state, index, line.text, |line| frame(line)?.function);
+    }
+    let is_context = number(line.text).is_some_and(|(_, rest)| rest.starts_with(b"."));
+    Verdict::body_if(!has_frames(*state) && (is_context || is_header(line.text)))
+}
+
+fn parse(text: &Text, _: &[Text]) -> Model {
+    let mut stack = Stack::new(text, Runtime::Native);
+    let mut context = None;
+    for (line, content) in stack.lines() {
+        match frame(content) {
+            Some(frame) => stack.add_frame(line, frame),
+            None => {
+                let numbered = number(content.as_bytes()).filter(|&(index, _)| index > 0);
+                context =
+                    numbered.and(content.split_once('.')).map(|(_, rest)| rest.trim()).or(context);
+                stack.add_remark(content);
+            }
+        }
+    }
+    let what = context.map_or("crashed".to_owned(), |context| format!("crashed: {context}"));
+    stack.thread.clue = Some(Clue::Fault(Fault { is_bad_access: true, ..Fault::of_next(what) }));
+    stack.limit(MOST_FRAMES);
+    stack.finish()
+}
+
+fn frame(line: &str) -> Option<FrameText<'_>> {
+    symbolizer::frame(line).or_else(|| plain_frame(line))
+}
+
+/// Without llvm-symbolizer: `3  libLLVM.so 0x… name + 54`.
+fn plain_frame(line: &str) -> Option<FrameText<'_>> {
+    let mut start = (terminated(digit1, space1), terminated(is_not(" "), space1), address);
+    let (call, (label, library, address)) = start.parse(line).ok()?;
+    let function = call.rsplit_once(" + ").map_or(call, |(name, _)| name);
+    Some(FrameText {
+        label,
+        address,
+        function: Some(function).filter(|name| !name.is_empty()),
+        library: Some(library),
+        ..FrameText::default()
+    })
+}

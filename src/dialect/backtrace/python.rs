@@ -1,0 +1,70 @@
+//! Python's faulthandler: `File "x.py", line 3 in f`, the most recent call first.
+
+use super::progress::add_frame;
+use super::{FrameText, Runtime, SourceText, Stack, StackRules, clues_by_line};
+use crate::dialect::syntax::through;
+use crate::dialect::{Form, Line, Opening, Role, Verdict};
+use crate::model::{Clue, Fault, Model, Who};
+use crate::source::Text;
+
+static THREAD: Form = Form {
+    dialect: "python",
+    role: Role::Thread,
+    noun: "stack",
+    read,
+    parse,
+    caption: |id, head| {
+        let name = head.line(0).split_once('[').and_then(|(_, rest)| rest.rsplit_once(']'));
+        super::caption(id, name.map(|(name, _)| name))
+    },
+    stacks: &StackRules { clues: |text| clues_by_line(text, clue), ..StackRules::PLAIN },
+    ..Form::PLAIN
+};
+
+pub(super) fn opens(line: &[u8]) -> Option<Opening<'_>> {
+    let subject = line.strip_suffix(b" (most recent call first):")?;
+    let id = subject.split(|&byte| byte == b' ').find(|word| word.starts_with(b"0x"));
+    (id.is_some() || subject == b"Stack").then(|| THREAD.opening().named(id))
+}
+
+fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    if line.text.starts_with(b"File \"") {
+        return add_frame(state, None, line.text, |line| frame(line)?.function);
+    }
+    Verdict::body_if(matches!(line.text, b"..." | b"<no Python frame>" | b"Garbage-collecting"))
+}
+
+fn parse(text: &Text, _: &[Text]) -> Model {
+    let mut stack = Stack::new(text, Runtime::Python);
+    let is_current = !text.line(0).trim_start().starts_with("Thread");
+    stack.thread.clue = is_current.then_some(Clue::Current(Who::Next, "it is the current thread"));
+    for (line, content) in stack.lines() {
+        match frame(content) {
+            Some(frame) => stack.add_frame(line, frame),
+            None => stack.add_remark(content),
+        }
+        if content == "..." {
+            stack.thread.cut = Some(format!("it stops after {} frames", stack.thread.frames.len()));
+        }
+    }
+    stack.finish()
+}
+
+fn frame(line: &str) -> Option<FrameText<'_>> {
+    let (file, rest) = line.strip_prefix("File \"")?.rsplit_once("\", line ")?;
+    let (number, function) = rest.split_once(" in ")?;
+    let source =
+        SourceText { whole: through(line, file, number), file, line: number.parse().unwrap_or(0) };
+    Some(FrameText { function: Some(function), source: Some(source), ..FrameText::default() })
+}
+
+fn clue(line: &str) -> Option<Clue> {
+    if line.starts_with("Timeout (") {
+        return Some(Clue::Pause);
+    }
+    let why = line
+        .strip_prefix("Fatal Python error: ")
+        .or(line.strip_prefix("Windows fatal exception: "))?;
+    let fault = Fault::of_next(format!("hit a fatal error: {why}"));
+    Some(Clue::Fault(Fault { who: Who::Unknown, is_guess: true, ..fault }))
+}

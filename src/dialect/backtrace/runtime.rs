@@ -1,0 +1,80 @@
+//! Tells a program's own frames from those of its libraries, by assets/runtimes.toml.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::model::{FrameKind, bare_name, readable};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(in crate::dialect) enum Runtime {
+    Native,
+    Go,
+    Java,
+    Python,
+    Julia,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case", deny_unknown_fields)]
+struct Patterns {
+    crash: Vec<String>,
+    signal: Vec<String>,
+    lock: Vec<String>,
+    wait: Vec<String>,
+    library: Vec<String>,
+    paths: Vec<String>,
+    own_paths: Vec<String>,
+    modules: Vec<String>,
+    own_modules: Vec<String>,
+    needs_path: bool,
+}
+
+static PATTERNS: LazyLock<HashMap<Runtime, Patterns>> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../../assets/runtimes.toml")).expect("the table is valid")
+});
+
+impl Runtime {
+    /// What the dump does not give is empty.
+    pub(super) fn kind_of(self, function: &str, file: &str, module: &str) -> FrameKind {
+        let patterns = &PATTERNS[&self];
+        let module = module.rsplit('/').next().unwrap_or(module);
+        let is_in_library = any_fits(&patterns.modules, module)
+            || any_fits(&patterns.paths, file)
+                && !any_fits(&patterns.own_paths, file)
+                && !any_fits(&patterns.own_modules, module);
+        let name = if self == Self::Native { native_name(function) } else { function.to_owned() };
+        let by_name = [
+            (&patterns.crash, FrameKind::Crash),
+            (&patterns.signal, FrameKind::Signal),
+            (&patterns.lock, FrameKind::Lock),
+            (&patterns.wait, FrameKind::Wait),
+            (&patterns.library, FrameKind::Library),
+        ];
+        match by_name.into_iter().find(|(patterns, _)| any_fits(patterns, &name)) {
+            Some((_, kind)) if is_in_library || !patterns.needs_path => kind,
+            _ if is_in_library => FrameKind::Library,
+            _ if name.is_empty() || name.starts_with("lldb_unnamed_symbol") => FrameKind::Unnamed,
+            _ => FrameKind::Own,
+        }
+    }
+}
+
+/// `raise` for `__GI_raise` and `raise@@GLIBC_2.2.5`.
+fn native_name(function: &str) -> String {
+    let name = bare_name(&readable(function.split('@').next().unwrap_or(function)));
+    let name = name.trim_start_matches('_');
+    let name = name.strip_prefix("GI_").unwrap_or(name).trim_start_matches('_');
+    name.strip_prefix("libc_").unwrap_or(name).to_owned()
+}
+
+fn any_fits(patterns: &[String], text: &str) -> bool {
+    patterns.iter().any(|pattern| match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
+        (Some(_), Some(start)) => text.contains(&start[1..]),
+        (Some(end), None) => text.ends_with(end),
+        (None, Some(start)) => text.starts_with(start),
+        (None, None) => text == pattern,
+    })
+}

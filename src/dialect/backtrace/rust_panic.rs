@@ -1,0 +1,105 @@
+//! Rust's panics: `3: path` over `at file:1:2`.
+
+use nom::Parser;
+use nom::bytes::complete::tag;
+use nom::character::complete::{char, digit1, space1};
+use nom::combinator::opt;
+use nom::sequence::terminated;
+
+use super::progress::{MARKED, add_frame, has_frames};
+use super::stack::address;
+use super::{FrameText, Runtime, SourceText, Stack};
+use crate::dialect::syntax::{find, number, starts_with_any};
+use crate::dialect::{Form, Line, Opening, Role, Verdict};
+use crate::model::{Clue, Fault, Model};
+use crate::source::Text;
+
+/// The mark says that the message is over.
+static PANIC: Form = Form {
+    dialect: "rust-panic",
+    role: Role::Thread,
+    noun: "backtrace",
+    patience: 40,
+    read,
+    keeps: has_frames,
+    parse,
+    caption: |id, head| {
+        super::caption(id, thread_name(head.line(0)).filter(|&name| Some(name) != id))
+    },
+    ..Form::PLAIN
+};
+
+pub(super) fn opens(line: &[u8]) -> Option<Opening<'_>> {
+    if starts_frames(line) {
+        return Some(PANIC.opening().with_state(MARKED));
+    }
+    let subject = &line[..find(line.starts_with(b"thread '").then_some(line)?, b" panicked at ")?];
+    let subject = str::from_utf8(subject).ok()?;
+    let id = subject.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).map(|(_, id)| id);
+    Some(PANIC.opening().named(id.or(thread_name(subject)).map(str::as_bytes)))
+}
+
+fn starts_frames(line: &[u8]) -> bool {
+    line.eq_ignore_ascii_case(b"stack backtrace:")
+}
+
+fn thread_name(header: &str) -> Option<&str> {
+    let subject = header.split(" panicked at ").next()?.trim_start();
+    Some(subject.strip_prefix("thread '")?.rsplit_once('\'')?.0)
+}
+
+fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    let text = line.text;
+    if *state & MARKED == 0 {
+        *state |= if starts_frames(text) { MARKED } else { 0 };
+        let has_no_frames = text.starts_with(b"note: run with");
+        return if has_no_frames { Verdict::Ends } else { Verdict::body_if(starts_frames(text)) };
+    }
+    match number(text) {
+        Some((index, [b':', b' ', ..])) => {
+            add_frame(state, Some(index), text, |line| frame(line)?.function)
+        }
+        _ if text.starts_with(b"note: Some details") => Verdict::Last,
+        _ if starts_with_any(text, &["at ", "[... "]) => Verdict::Body,
+        _ => Verdict::Unknown,
+    }
+}
+
+fn parse(text: &Text, _: &[Text]) -> Model {
+    let mut stack = Stack::new(text, Runtime::Native);
+    let mut lines = stack.lines();
+    let mut words: Vec<&str> = Vec::new();
+    for (_, content) in lines.by_ref() {
+        if starts_frames(content.as_bytes()) {
+            stack.add_remark(content);
+            break;
+        } else if words.is_empty() {
+            stack.add_remark(content);
+        }
+        words.push(content);
+    }
+    let place = words.first().and_then(|header| header.split_once(" panicked at "));
+    stack.thread.clue = place.map(|(_, place)| {
+        let what = format!("panicked at {place} {}", words.get(1).unwrap_or(&""));
+        Clue::Fault(Fault::of_next(what.trim_end()))
+    });
+    for (line, content) in lines {
+        match (frame(content), content.strip_prefix("at ").and_then(SourceText::parse)) {
+            (Some(frame), _) => stack.add_frame(line, frame),
+            (_, Some(source)) => stack.add_source(line, source),
+            _ => stack.add_remark(content),
+        }
+    }
+    stack.finish()
+}
+
+fn frame(line: &str) -> Option<FrameText<'_>> {
+    let label = terminated(digit1, (char(':'), space1));
+    let (name, (label, address)) = (label, opt(terminated(address, tag("- ")))).parse(line).ok()?;
+    Some(FrameText {
+        label,
+        address: address.unwrap_or(""),
+        function: Some(name).filter(|&name| name != "<unknown>"),
+        ..FrameText::default()
+    })
+}

@@ -1,0 +1,130 @@
+//! Sanitizer reports: several stacks, each under a sentence that says what it did.
+
+use super::progress::{
+    MARKED, add_frame, frame_start, has_frames, has_several_frames, headless, past_address,
+};
+use super::{Runtime, Stack, StackRules, clues_by_line, symbolizer};
+use crate::dialect::rules::pattern;
+use crate::dialect::syntax::{find, number, starts_with_any};
+use crate::dialect::{Form, Line, Opening, Role, Verdict};
+use crate::model::{Clue, Fault, Model};
+use crate::source::Text;
+
+const MOST_FRAMES: usize = 255;
+
+/// The mark says that it has a sentence.
+static STACK: Form = Form {
+    dialect: "sanitizer",
+    role: Role::Thread,
+    noun: "stack",
+    read,
+    keeps: |state| has_several_frames(state) || has_frames(state) && state & MARKED != 0,
+    parse,
+    caption,
+    stacks: &StackRules {
+        is_report: true,
+        clues: |text| clues_by_line(text, fault),
+        ..StackRules::PLAIN
+    },
+    ..Form::PLAIN
+};
+
+pub(super) fn opens(line: &[u8]) -> Option<Opening<'_>> {
+    is_sentence(line).then(|| STACK.opening().named(thread_of(line)).with_state(MARKED))
+}
+
+/// gdb pads its addresses, and the sanitizers do not.
+pub(super) fn opens_frame(line: &[u8]) -> Option<Opening<'_>> {
+    let (_, rest) = frame_start(line)?;
+    let is_frame = match past_address(rest) {
+        Some((digits, rest)) => {
+            !matches!(digits, 8 | 16)
+                && (rest.starts_with(b"(")
+                    || rest.starts_with(b"in ") && find(rest, b" (").is_none())
+                || find(rest, b" (BuildId: ").is_some()
+        }
+        None => rest.ends_with(b")") && find(rest, b"+0x").is_some(),
+    };
+    is_frame.then(|| headless(&STACK, line))
+}
+
+fn is_sentence(line: &[u8]) -> bool {
+    let has = |words: &[u8]| find(line, words).is_some();
+    match line.last() {
+        _ if starts_with_any(line, &["READ of size ", "WRITE of size "]) => true,
+        _ if starts_with_any(line, &["==", "WARNING: "]) => has(b"Sanitizer: "),
+        Some(b':') if has(b"thread") || line.starts_with(b"Thread T") => {
+            thread_of(line).is_some() || line.starts_with(b"Hint")
+        }
+        Some(b':') => {
+            line.ends_with(b" allocated from:")
+                || line.ends_with(b" created at:")
+                || line.starts_with(b"As if synchronized")
+        }
+        _ => {
+            line.starts_with(b"Uninitialized value was ")
+                || line.starts_with(b"Address 0x") && line.ends_with(b" in frame")
+                || has(b": runtime error: ") && !line.starts_with(b"panic")
+        }
+    }
+}
+
+/// The thread that ran a stack is the last one that its sentence names.
+fn thread_of(line: &[u8]) -> Option<&[u8]> {
+    if let Some(at) = find(line, b"main thread") {
+        return Some(&line[at..at + 4]);
+    }
+    let is_id = |word: &&[u8]| {
+        word.strip_prefix(b"T").and_then(number).is_some_and(|(_, rest)| rest.is_empty())
+    };
+    let mut words = line.rsplit(|byte| matches!(byte, b' ' | b':' | b')' | b','));
+    // A frame that an address lies in was not run by the thread that is named.
+    words.find(is_id).filter(|_| !line.starts_with(b"Address 0x"))
+}
+
+fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
+    match frame_start(line.text) {
+        Some((index, _)) => {
+            add_frame(state, Some(index), line.text, |line| symbolizer::frame(line)?.function)
+        }
+        None if has_frames(*state) || is_sentence(line.text) => Verdict::Ends,
+        // Remarks under the sentence: `==12==Hint: address points to the zero page.`
+        None => Verdict::body_if(line.text.starts_with(b"==") || line.text.starts_with(b"0x")),
+    }
+}
+
+fn parse(text: &Text, _: &[Text]) -> Model {
+    let mut stack = Stack::new(text, Runtime::Native);
+    for (line, content) in stack.lines() {
+        match symbolizer::frame(content) {
+            Some(frame) => stack.add_frame(line, frame),
+            None => {
+                stack.thread.clue = stack.thread.clue.take().or_else(|| fault(content));
+                stack.add_remark(content);
+            }
+        }
+    }
+    stack.limit(MOST_FRAMES);
+    stack.finish()
+}
+
+/// The sentence, less its addresses.
+fn caption(_: Option<&str>, head: &Text) -> Option<String> {
+    let sentence = Some(head.line(0).trim()).filter(|line| !line.starts_with('#'))?;
+    let clutter = pattern!(
+        r"^==[0-9]+==\w+: |^WARNING: |^Location is | (?:at|on|on unknown address|on address) 0x[0-9a-f]+| \([^)]*\)|(?: here| at| from)?:$"
+    );
+    Some(clutter.replace_all(sentence, "").into_owned())
+}
+
+fn fault(line: &str) -> Option<Clue> {
+    let what = match line.split_once(": runtime error: ") {
+        Some((_, what)) => format!("has undefined behaviour: {what}"),
+        None => {
+            let report = pattern!(r"(?:ERROR|WARNING): (\w+Sanitizer): (.*?)(?: on | \(pid|$)")
+                .captures(line)?;
+            format!("was caught by {}: {}", &report[1], &report[2])
+        }
+    };
+    Some(Clue::Fault(Fault::of_next(what)))
+}

@@ -1,0 +1,264 @@
+//! Builds the model of a thread from the pieces that a format's parser finds.
+
+use nom::Parser;
+use nom::bytes::complete::tag;
+use nom::character::complete::{char, digit1, hex_digit1, multispace0};
+use nom::combinator::recognize;
+use nom::sequence::terminated;
+use rustc_hash::FxHashMap;
+
+use super::Runtime;
+use crate::dialect::syntax::{Parsed, outside_literals};
+use crate::model::{
+    Activity, Builder, Frame, FrameKind, Location, LockRelation, LockUse, Model, PartKind, Step,
+    Thread, TokenKind, Variable, address_of, find_runs, own_name,
+};
+use crate::source::{Span, Text};
+
+/// The machinery of a crash is no deeper than this.
+const DEEPEST_MACHINERY: usize = 64;
+
+#[derive(Default)]
+pub(in crate::dialect) struct FrameText<'t> {
+    /// The number as printed, if there is one.
+    pub(in crate::dialect) label: &'t str,
+    pub(in crate::dialect) address: &'t str,
+    pub(in crate::dialect) function: Option<&'t str>,
+    /// What of the name follows the values.
+    pub(in crate::dialect) rest_of_name: &'t str,
+    pub(in crate::dialect) argument_list: Option<&'t str>,
+    /// Names and values.
+    pub(in crate::dialect) arguments: Vec<(&'t str, &'t str)>,
+    pub(in crate::dialect) source: Option<SourceText<'t>>,
+    pub(in crate::dialect) library: Option<&'t str>,
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::dialect) struct SourceText<'t> {
+    pub(in crate::dialect) whole: &'t str,
+    pub(in crate::dialect) file: &'t str,
+    pub(in crate::dialect) line: u32,
+}
+
+impl<'t> SourceText<'t> {
+    /// `file:line` or `file:line:column`.
+    pub(in crate::dialect) fn parse(whole: &'t str) -> Option<Self> {
+        let numbered = |text: &'t str| {
+            let (before, number) = text.rsplit_once(':')?;
+            Some((before, number.parse::<u32>().ok()?))
+        };
+        let (before, last) = numbered(whole)?;
+        let (file, line) = numbered(before).unwrap_or((before, last));
+        Some(Self { whole, file, line })
+    }
+}
+
+/// `#12`
+pub(super) fn hash_label(input: &str) -> Parsed<'_, &str> {
+    terminated(recognize((char('#'), digit1)), multispace0).parse(input)
+}
+
+pub(super) fn address(input: &str) -> Parsed<'_, &str> {
+    terminated(recognize((tag("0x"), hex_digit1)), multispace0).parse(input)
+}
+
+pub(in crate::dialect) struct Stack<'t> {
+    pub(in crate::dialect) builder: Builder<'t>,
+    pub(in crate::dialect) thread: Thread,
+    /// Whether the header says that it waits.
+    pub(super) is_waiting: bool,
+    runtime: Runtime,
+}
+
+impl<'t> Stack<'t> {
+    pub(in crate::dialect) fn new(text: &'t Text, runtime: Runtime) -> Self {
+        Self { builder: Builder::new(text), thread: Thread::default(), is_waiting: false, runtime }
+    }
+
+    /// The lines that are not blank, trimmed.
+    pub(in crate::dialect) fn lines(&self) -> impl Iterator<Item = (u32, &'t str)> + use<'t> {
+        let lines = self.builder.text.lines().map(|(at, line)| (at, line.trim_start()));
+        lines.filter(|(_, line)| !line.is_empty())
+    }
+
+    pub(in crate::dialect) fn add_frame(&mut self, line: u32, text: FrameText<'t>) {
+        let (builder, position) = (&mut self.builder, self.thread.frames.len() as u32);
+        builder.open_part(PartKind::Frame(position), line, builder.text.line(line));
+        builder.paint(text.label, TokenKind::Label);
+        builder.paint(text.address, TokenKind::Faint);
+        builder.paint(text.library.unwrap_or(""), TokenKind::Location);
+        let function = text.function.filter(|name| !name.is_empty());
+        builder.paint(own_name(function.unwrap_or("")), TokenKind::Callee);
+        let start = builder.span(builder.text.line(line).trim_start()).start;
+        let label = match text.label {
+            "" => Span { start, end: start },
+            label => builder.span(label),
+        };
+        let number = text.label.trim_matches(|sign: char| !sign.is_ascii_digit());
+        let frame = Frame {
+            index: if number.is_empty() { position } else { number.parse().unwrap_or(u32::MAX) },
+            line,
+            label,
+            argument_list: text.argument_list.map(|list| builder.span(list)),
+            function: function.map(|name| match text.rest_of_name {
+                "" => builder.span(name),
+                rest => builder.span(&format!("{name}{rest}")),
+            }),
+            name: function.map_or(Span { start: label.end, ..label }, |name| builder.span(name)),
+            library: text.library.map(|library| builder.span(library)),
+            arguments: self.add_variables(text.arguments),
+            ..Frame::default()
+        };
+        self.thread.frames.push(frame);
+        text.source.inspect(|&source| self.add_source(line, source));
+    }
+
+    /// Of the latest frame.
+    pub(in crate::dialect) fn add_source(&mut self, line: u32, source: SourceText<'t>) {
+        self.builder.paint(source.whole, TokenKind::Location);
+        self.builder.extend_part(line..line + 1);
+        // A line of 0 stands for none.
+        if let Some(frame) = self.thread.frames.last_mut().filter(|_| source.line > 0) {
+            frame.location =
+                Some(Location { file: self.builder.span(source.file), line: source.line });
+        }
+    }
+
+    /// A line of no frame: the header, if it comes before them.
+    pub(in crate::dialect) fn add_remark(&mut self, content: &'t str) {
+        let is_header = self.builder.token_count() == 0;
+        self.builder.paint(content, if is_header { TokenKind::Heading } else { TokenKind::Faint });
+    }
+
+    pub(super) fn add_variables(
+        &mut self,
+        variables: Vec<(&'t str, &'t str)>,
+    ) -> std::ops::Range<u32> {
+        let first = self.thread.variables.len() as u32;
+        for (name, value) in variables {
+            self.builder.paint(name, TokenKind::Variable);
+            let is_absent = matches!(value, "<optimized out>" | "<unavailable>");
+            if is_absent {
+                self.builder.paint(value, TokenKind::Faint);
+            } else {
+                self.add_pointers(value);
+            }
+            let (name, value) = (self.builder.span(name), self.builder.span(value));
+            self.thread.variables.push(Variable { name, value, is_absent });
+        }
+        first..self.thread.variables.len() as u32
+    }
+
+    pub(super) fn add_pointers(&mut self, value: &'t str) {
+        /// Lower numbers are flags and offsets: no page is mapped there.
+        const LOWEST: u64 = 0x10000;
+        for (at, ..) in outside_literals(value).filter(|&(at, byte, _)| byte == b'x' && at > 0) {
+            let pointer = value.get(at - 1..).and_then(|rest| address(rest).ok());
+            if let Some((_, pointer)) = pointer.filter(|(_, text)| address_of(text) >= Some(LOWEST))
+            {
+                self.builder.paint(pointer, TokenKind::Pointer);
+            }
+        }
+    }
+
+    /// Says that frames are missing if there are as many as the format prints at most.
+    pub(super) fn limit(&mut self, most: usize) {
+        if self.thread.frames.len() == most {
+            self.thread.cut.get_or_insert(format!("it likely stops at a limit of {most} frames"));
+        }
+    }
+
+    pub(in crate::dialect) fn finish(mut self) -> Model {
+        let steps = self.classify();
+        self.thread.focus = focus(&steps);
+        let is_worth_seeing = steps.get(self.thread.focus).is_some_and(|step| {
+            !step.kind.is_library() && steps.iter().any(|step| step.function > 0)
+        });
+        self.thread.runs = find_runs(&steps, is_worth_seeing.then_some(self.thread.focus));
+        self.thread.activity = self.activity(&steps);
+        let frames = &self.thread.frames;
+        let gap =
+            frames.windows(2).find(|pair| pair[1].index - pair[0].index.min(pair[1].index) > 1);
+        if let Some([before, after]) = gap {
+            let (first, last) = (before.index + 1, after.index - 1);
+            self.thread.cut.get_or_insert(format!("frames {first} to {last} are left out"));
+        }
+        self.builder.finish_thread(self.thread)
+    }
+
+    fn classify(&mut self) -> Vec<Step> {
+        let (builder, runtime) = (&self.builder, self.runtime);
+        let text = |span: Option<Span>| span.map_or("", |span| builder.str(span));
+        let mut ids = FxHashMap::from_iter([("", 0)]);
+        let mut known: FxHashMap<[&str; 3], Step> = FxHashMap::default();
+        let step = |frame: &mut Frame| {
+            let key = [frame.function, frame.location.map(|at| at.file), frame.library].map(text);
+            let step = *known.entry(key).or_insert_with(|| {
+                let fresh = ids.len() as u32;
+                let function = *ids.entry(key[0]).or_insert(fresh);
+                Step { function, kind: runtime.kind_of(key[0], key[1], key[2]) }
+            });
+            frame.kind = step.kind;
+            step
+        };
+        self.thread.frames.iter_mut().map(step).collect()
+    }
+
+    fn activity(&mut self, steps: &[Step]) -> Activity {
+        let top = steps.iter().take_while(|step| step.kind.is_library()).count();
+        let mut lock_frames = (0..top).filter(|&at| steps[at].kind == FrameKind::Lock).peekable();
+        if lock_frames.peek().is_some() {
+            let lock = lock_frames.find_map(|frame| self.awaited_lock(frame));
+            self.thread.locks.extend(lock);
+            return Activity::Blocked;
+        }
+        let has = |kind: FrameKind| steps[..top].iter().any(|step| step.kind == kind);
+        if self.thread.locks.iter().any(|lock| lock.relation == LockRelation::Awaits) {
+            Activity::Blocked
+        } else if has(FrameKind::Crash) {
+            Activity::Working
+        } else if self.is_waiting || steps.is_empty() || has(FrameKind::Wait) {
+            Activity::Idle
+        } else if steps.iter().all(|step| step.function == 0)
+            || top < steps.len() && steps.iter().all(|step| step.kind != FrameKind::Own)
+        {
+            Activity::NoSymbols
+        } else {
+            Activity::Working
+        }
+    }
+
+    /// `mutex=0x5555 <name>`, or the first argument where none has a name.
+    fn awaited_lock(&mut self, position: usize) -> Option<LockUse> {
+        let (frame, text) = (&self.thread.frames[position], self.builder.text.as_str());
+        let is_lock = |variable: &&Variable| {
+            let name = self.builder.str(variable.name);
+            matches!(name, "mutex" | "rwlock" | "futex" | "self" | "this") && !variable.is_absent
+        };
+        let value = match self.thread.variables_in(&frame.arguments) {
+            [] => text.get(frame.argument_list?.range())?.trim_start_matches('('),
+            arguments => text.get(arguments.iter().find(is_lock)?.value.range())?,
+        };
+        // Go marks with `?` a value that may be stale.
+        let (rest, pointer) = address(value).ok().filter(|(rest, _)| !rest.starts_with('?'))?;
+        let name = rest.strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
+        Some(LockUse {
+            address: address_of(pointer)?,
+            name: name.map(|name| self.builder.span(name)),
+            relation: LockRelation::Awaits,
+            frame: position,
+        })
+    }
+}
+
+fn focus(steps: &[Step]) -> usize {
+    /// A name this near is a better place than a `??`, which may be the signal's trampoline.
+    const NEAR: usize = 4;
+    let is_machinery = |step: &Step| matches!(step.kind, FrameKind::Crash | FrameKind::Signal);
+    let top = &steps[..steps.len().min(DEEPEST_MACHINERY)];
+    let past = top.iter().rposition(is_machinery).map_or(0, |last| last + 1);
+    let Some(first) = (past..steps.len()).find(|&at| !steps[at].kind.is_library()) else {
+        return past.min(steps.len().saturating_sub(1));
+    };
+    (first..steps.len()).take(NEAR).find(|&at| steps[at].kind == FrameKind::Own).unwrap_or(first)
+}

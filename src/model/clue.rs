@@ -1,0 +1,56 @@
+//! What the text around a backtrace says of why it was taken.
+
+#[derive(Clone)]
+pub(crate) enum Clue {
+    Fault(Fault),
+    /// The program was stopped on request, so no thread is to blame.
+    Pause,
+    /// The thread that the debugger or runtime was in, and the words for that.
+    Current(Who, &'static str),
+    /// The program's last words.
+    Message(String),
+    /// Someone printed a lock, and this is its owner's system id.
+    Owner(PrintedLock, u64),
+}
+
+#[derive(Clone)]
+pub(crate) struct Fault {
+    /// What the thread did, as the rest of a sentence: `received SIGSEGV`.
+    pub(crate) what: String,
+    pub(crate) who: Who,
+    /// Whether `who` is only the usual one, which a later clue may correct.
+    pub(crate) is_guess: bool,
+    /// Whether a full stack could cause it.
+    pub(crate) is_bad_access: bool,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Who {
+    Named(String),
+    SystemId(u64),
+    /// The thread whose frames come next.
+    Next,
+    Unknown,
+}
+
+#[derive(Clone)]
+pub(crate) enum PrintedLock {
+    At(u64),
+    /// A global variable, or with `is_member` a part of it.
+    Variable {
+        name: String,
+        is_member: bool,
+    },
+    /// The one that this thread waits for.
+    AwaitedBy(String),
+}
+
+impl Fault {
+    pub(crate) fn of_next(what: impl Into<String>) -> Self {
+        let what = what.into();
+        let is_bad_access = ["SEGV", "SIGBUS", "EXC_BAD_ACCESS", "Segmentation fault", "Bus error"]
+            .iter()
+            .any(|word| what.contains(word));
+        Self { what, who: Who::Next, is_guess: false, is_bad_access }
+    }
+}

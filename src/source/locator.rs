@@ -1,0 +1,79 @@
+//! Finds a program's source files, which may have been built elsewhere.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use walkdir::WalkDir;
+
+const LARGEST_FILE: u64 = 32 << 20;
+/// The walk of the folders stops here.
+const MOST_ENTRIES: usize = 500_000;
+
+#[derive(Default)]
+pub(crate) struct Locator {
+    /// A start of a printed path, and what takes its place.
+    maps: Vec<(PathBuf, PathBuf)>,
+    folders: Vec<PathBuf>,
+    /// The folders' files by name, for dumps that print no more than that.
+    by_name: OnceLock<HashMap<OsString, Vec<PathBuf>>>,
+}
+
+impl Locator {
+    pub(crate) fn new(maps: Vec<(PathBuf, PathBuf)>, folders: Vec<PathBuf>) -> Self {
+        Self { maps, folders, by_name: OnceLock::new() }
+    }
+
+    /// A relative path is also tried beside the dump.
+    pub(crate) fn find(&self, printed: &str, dump: &Path) -> Option<PathBuf> {
+        let printed = Path::new(printed);
+        let mapped = self
+            .maps
+            .iter()
+            .filter_map(|(from, to)| Some(to.join(printed.strip_prefix(from).ok()?)));
+        let parts: Vec<_> = printed.iter().filter(|&part| part != "/").collect();
+        let ends = (0..parts.len()).map(|start| parts[start..].iter().collect::<PathBuf>());
+        let within = ends.flat_map(|end| self.folders.iter().map(move |folder| folder.join(&end)));
+        let as_printed = [printed.to_owned(), dump.with_file_name(printed)];
+        mapped
+            .chain(within)
+            .chain(as_printed)
+            .find(|path| is_source(path))
+            .or_else(|| self.search(printed))
+    }
+
+    /// The file of that name whose folders agree best, unless two agree as well.
+    fn search(&self, printed: &Path) -> Option<PathBuf> {
+        let by_name = self.by_name.get_or_init(|| {
+            let is_visible = |entry: &walkdir::DirEntry| {
+                entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+            };
+            let entries = self
+                .folders
+                .iter()
+                .flat_map(|folder| WalkDir::new(folder).into_iter().filter_entry(is_visible));
+            let mut by_name: HashMap<OsString, Vec<PathBuf>> = HashMap::new();
+            for entry in entries.take(MOST_ENTRIES).flatten() {
+                by_name.entry(entry.file_name().to_owned()).or_default().push(entry.into_path());
+            }
+            by_name
+        });
+        let agreement = |path: &&PathBuf| {
+            path.iter()
+                .rev()
+                .zip(printed.iter().rev())
+                .take_while(|(one, other)| one == other)
+                .count()
+        };
+        let candidates = by_name.get(printed.file_name()?)?.iter().filter(|path| is_source(path));
+        let best = candidates.clone().map(|path| agreement(&path)).max()?;
+        let mut winners = candidates.filter(|path| agreement(path) == best);
+        winners.next().filter(|_| winners.next().is_none()).cloned()
+    }
+}
+
+/// A dump can name any path, and reading a device or a pipe might never end.
+fn is_source(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && (1..=LARGEST_FILE).contains(&file.len()))
+}

@@ -1,0 +1,140 @@
+use super::*;
+
+fn stack(frames: impl IntoIterator<Item = String>) -> String {
+    let frames = frames.into_iter().zip(0..).map(|(frame, index)| format!("#{index}  {frame}\n"));
+    "Thread 1 (LWP 7):\n".to_owned() + &frames.collect::<String>()
+}
+
+#[test]
+fn a_crash_opens_on_the_culprit_past_the_machinery() {
+    Browser::example("depot-lldb.txt")
+        .shows("Thread 6 received SIGABRT")
+        .shows("Assertion `stock.count(key) && wanted' failed")
+        .is_on("‸take(")
+        .shows("depot::Shelf<…>::take")
+        .press("s")
+        .hides("Thread 6 received");
+}
+
+#[test]
+fn a_recursion_is_one_row_that_opens_and_closes_again() {
+    let row = "weigh_crate → weigh_pallet ×130  recursion, interrupted 3 times";
+    let mut browser = Browser::example("depot-overflow.txt");
+    browser.shows(row).press("j<Enter>").hides(row).shows("#5 ").press("3jzc").shows(row);
+    browser.press("/unwrap<Enter>").is_on("‸unwrap").hides(row);
+}
+
+#[test]
+fn equal_stacks_share_a_row_of_the_outline() {
+    let mut browser = Browser::example("depot-deadlock.txt");
+    let rows = ["deadlocked  ", "blocked on a lock  ", "idle  ", "Thread 5 +3"];
+    assert!(rows.map(|row| browser.place_of(row).1).is_sorted());
+    for thread in ["6 load", "8 inspect", "1 depot", "5 watch", "7 unload"] {
+        assert!(browser.press("]g").lines()[0].contains(thread), "{}", browser.screen());
+    }
+}
+
+#[test]
+fn the_merged_tree_runs_from_either_end() {
+    let mut browser = Browser::example("depot-deadlock.txt");
+    browser.press("t").shows("from the outermost").shows("7  ▾ start_thread, clone3");
+    browser.shows("← threads 5, 4, 3 and 2").press("t").shows("from the innermost");
+    browser.shows("3  ▾ futex_wait").press("/inspect<Enter>").is_on("inspect");
+}
+
+#[test]
+fn a_lock_leads_to_its_owner() {
+    let mut browser = Browser::example("depot-deadlock.txt");
+    browser.press("K").shows("depot::dock at 0x").shows("wanted by Thread 8").press("j<Enter>");
+    assert!(browser.lines()[0].contains("Thread 6 load"));
+    Browser::example("depot-overflow.txt").press("K").shows("No thread is seen to wait");
+}
+
+#[test]
+fn a_filter_keeps_or_drops_threads_and_a_search_still_finds_them() {
+    let mut browser = Browser::example("depot-deadlock.txt");
+    browser.press("&lock_both<Enter>").shows("2 of 8 threads pass").shows("5 threads hidden");
+    browser.hides("depot::watch").press("/depot::watch<Enter>").shows("depot::watch");
+    browser
+        .press("&!watch<Enter>")
+        .shows("4 of 8")
+        .press("&nowhere<Enter>")
+        .shows("No thread passes");
+    browser.press("&<Enter>").hides("hidden by");
+}
+
+#[test]
+fn values_open_as_trees_however_gdb_laid_them_out() {
+    for name in ["depot-values.txt", "depot-values-pretty.txt"] {
+        let mut browser = Browser::example(name);
+        browser.resize(120, 50).press("}<Enter>").shows("Variables of #7 pick").press("<Enter>");
+        browser
+            .shows("▸ <depot::Tagged> = {")
+            .shows(r#"note = 0x"#)
+            .shows(r#""top {left}, a = 1""#);
+        browser.press("jjjl").shows("[1] = 8").shows("[2…23] = 0").press("hjl");
+        browser.shows(r#"▸ ["bolts, M6"] = std::vector of length 2, capacity 2"#);
+        browser.press("jl").shows("[0] = 3").shows("[1] = 5");
+    }
+}
+
+#[test]
+fn a_key_hides_what_was_optimized_out() {
+    let text = "#0  f (a=<optimized out>, b=b@entry=2, c=<optimized out>, d=4) at a.c:1\n        e = <optimized out>\n        g = 7\n#1  main () at a.c:9\n";
+    let mut browser = Browser::of(text);
+    browser
+        .shows("(a=<optimized out>, b=2, c=<optimized out>, d=4)")
+        .press("o")
+        .shows("f (b=2, d=4)");
+    browser.press(" ").shows("g = 7").hides("e = <").press("o").shows("e = <");
+}
+
+#[test]
+fn template_arguments_open_by_depth_or_in_place() {
+    let name = "Table<std::pair<first_long_type, second>, int>::find";
+    let mut browser =
+        Browser::of(&stack([format!("{name} () at /a/b/c.h:1"), "main () at m.c:2".into()]));
+    let row = |browser: &Browser| browser.lines()[browser.place_of("c.h:1").1 as usize].clone();
+    assert!(row(&browser).contains("Table<…>::find"));
+    assert!(row(browser.press(">")).contains("Table<std::pair<…>, int>::find"));
+    assert!(row(&browser).contains(" b/c.h:1"));
+    assert!(row(browser.press("<h<Enter>l<Enter>")).contains(name));
+}
+
+#[test]
+fn a_pointer_lists_its_holders_in_all_threads() {
+    let mut browser = Browser::example("depot-deadlock.txt");
+    browser
+        .press("ll<Enter>")
+        .shows("is held by 6 frames in 2 threads")
+        .shows("#4 lock_both  second");
+}
+
+#[test]
+fn an_argument_is_followed_down_a_recursion() {
+    let frames = (0..9).map(|depth| format!("walk (tree=0x1000, left={}) at a.c:3", 3 * depth));
+    let mut browser = Browser::of(&stack(frames));
+    browser.press("v").shows("left in 9 frames of walk: -3 with each call");
+    browser.press("<Esc>lv").shows("tree in 9 frames of walk: always the same");
+}
+
+#[test]
+fn a_frame_descends_into_its_ir() {
+    let trace = stack(["shop::total (n=1) at a.cpp:1".into(), "main () at a.cpp:2".into()]);
+    let module = "define void @_ZN4shop5totalEi(i32 %n) {\n  ret void\n}\n";
+    let mut browser = Browser::new(View::browse(Browser::pair(&trace, module)));
+    browser
+        .press("gd")
+        .is_on("_ZN4shop5totalEi")
+        .press("<BS>jgd")
+        .shows("No open file has the IR of main");
+}
+
+#[test]
+fn two_backtraces_are_compared_by_thread() {
+    let pair = Browser::pair(&dump("depot-before.txt"), &dump("depot-deadlock.txt"));
+    Browser::new(View::compare(pair, Default::default(), None))
+        .resize(160, 40)
+        .shows("3 threads moved and 5 stayed in the same place.")
+        .shows("___pthread_mutex_lock");
+}

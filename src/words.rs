@@ -1,0 +1,49 @@
+//! Small pieces of English.
+
+/// `1 use`, `2 uses`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `a, b and c`
+pub(crate) fn joined(mut items: Vec<String>) -> String {
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// As [`joined`], but cut short after a few: `a, b and 7 more`.
+pub(crate) fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+    const MOST: usize = 6;
+    let count = items.len();
+    let shown = if count > MOST { MOST - 1 } else { count };
+    joined(
+        items
+            .take(shown)
+            .chain((shown < count).then(|| format!("{} more", count - shown)))
+            .collect(),
+    )
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// The last `folders + 1` parts of a path.
+pub(crate) fn path_end(path: &str, folders: u8) -> &str {
+    path.rmatch_indices(['/', '\\'])
+        .nth(folders.into())
+        .map_or(path, |(slash, _)| &path[slash + 1..])
+}
+
+/// `text`, or its first characters and an ellipsis.
+pub(crate) fn cut_to(text: &str, most: usize) -> String {
+    text.char_indices()
+        .nth(most)
+        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+/// The start of a long text as one line.
+pub(crate) fn one_line(text: &str, most: usize) -> String {
+    cut_to(text, most).split_whitespace().collect::<Vec<_>>().join(" ")
+}
