@@ -47,3 +47,12 @@ pub(crate) fn cut_to(text: &str, most: usize) -> String {
 pub(crate) fn one_line(text: &str, most: usize) -> String {
     cut_to(text, most).split_whitespace().collect::<Vec<_>>().join(" ")
 }
+
+/// A share from 0 to 1. Only none and all round to 0% and 100%.
+pub(crate) fn percent(share: f64) -> String {
+    match share * 100.0 {
+        low if 0.0 < low && low < 0.5 => "<1%".to_owned(),
+        99.5..100.0 => ">99%".to_owned(),
+        other => format!("{other:.0}%"),
+    }
+}

@@ -15,7 +15,7 @@ pub(crate) fn callers(
     let Some(name) = document.name_of(body) else { return Ok(Vec::new()) };
     call_sites(document, &name, meter, |caller, call| {
         let same_dialect = caller.region.form.dialect == body.form.dialect;
-        if matches!(call.kind, CallKind::Inlined(_)) || !same_dialect {
+        if matches!(call.kind, CallKind::Inlined) || !same_dialect {
             return Ok(same_dialect);
         }
         // Every copy of a function in a log has the callers of the copy that they lead to.

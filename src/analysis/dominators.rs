@@ -57,6 +57,11 @@ impl Dominators {
         (number != NONE && number > 0).then(|| self.node[self.parent[number]].index() as u32)
     }
 
+    /// A block's dominators have lower numbers than it has.
+    pub(super) fn number(&self, block: u32) -> usize {
+        self.number[block as usize]
+    }
+
     /// False where either block is unreachable.
     pub(super) fn dominates(&self, outer: u32, inner: u32) -> bool {
         let subtree = |block: u32| self.subtree.get(self.number[block as usize]);

@@ -1,41 +1,59 @@
 //! A function's control-flow graph.
 
-use petgraph::Direction::Incoming;
+use petgraph::Direction::{self, Incoming, Outgoing};
 use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, Reversed};
 
 use super::dominators::Dominators;
-use crate::model::{Owner, Section};
+use crate::model::{Block, Function, Section, StatementKind};
 
 /// Nodes are the function's blocks, by index. Edges to blocks that a fragment lacks are left out.
 pub(crate) struct Flow {
     graph: DiGraph<(), ()>,
-    dominators: Dominators,
+    pub(super) dominators: Dominators,
+    is_unreachable: Vec<bool>,
+    only_throws: Vec<bool>,
 }
 
 impl Flow {
     pub(crate) fn of(section: &Section) -> Self {
-        let blocks = section.function().map_or(&[][..], |function| &function.blocks);
+        let none = Function::default();
+        let function = section.function().unwrap_or(&none);
+        let blocks = &function.blocks;
         let mut graph = DiGraph::with_capacity(blocks.len(), blocks.len() * 2);
         let nodes: Vec<NodeIndex> = blocks.iter().map(|_| graph.add_node(())).collect();
         for (block, &from) in blocks.iter().zip(&nodes) {
-            for &label in &block.successors {
-                if let Owner::Block(to) = section.symbol(label).owner {
-                    graph.add_edge(from, nodes[to as usize], ());
-                }
+            for to in block.successors.iter().filter_map(|&label| section.block_of(label)) {
+                graph.add_edge(from, nodes[to as usize], ());
             }
         }
-        Self { dominators: Dominators::of(&graph), graph }
+        Self {
+            dominators: Dominators::of(&graph),
+            is_unreachable: unreachable_blocks(function, &graph),
+            only_throws: throwing_blocks(function, &graph),
+            graph,
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.graph.node_count()
+    }
+
+    fn neighbours(&self, block: u32, direction: Direction) -> Vec<u32> {
+        let nodes = self.graph.neighbors_directed(block.into(), direction);
+        let mut blocks: Vec<u32> = nodes.map(|node| node.index() as u32).collect();
+        blocks.reverse();
+        blocks
     }
 
     /// In text order.
     pub(crate) fn predecessors(&self, block: u32) -> Vec<u32> {
-        let mut blocks: Vec<u32> = self
-            .graph
-            .neighbors_directed(block.into(), Incoming)
-            .map(|node| node.index() as u32)
-            .collect();
-        blocks.reverse();
-        blocks
+        self.neighbours(block, Incoming)
+    }
+
+    /// In the order of the branch.
+    pub(crate) fn successors(&self, block: u32) -> Vec<u32> {
+        self.neighbours(block, Outgoing)
     }
 
     /// `None` for the entry, and for blocks that it does not reach.
@@ -43,10 +61,56 @@ impl Flow {
         self.dominators.parent(block)
     }
 
-    /// Whether an edge arrives from a block that this one dominates.
-    pub(crate) fn is_loop_header(&self, block: u32) -> bool {
-        self.graph
-            .neighbors_directed(block.into(), Incoming)
-            .any(|from| self.dominators.dominates(block, from.index() as u32))
+    pub(crate) fn is_back_edge(&self, from: u32, to: u32) -> bool {
+        self.dominators.dominates(to, from)
     }
+
+    pub(crate) fn is_loop_header(&self, block: u32) -> bool {
+        let mut predecessors = self.graph.neighbors_directed(block.into(), Incoming);
+        predecessors.any(|from| self.is_back_edge(from.index() as u32, block))
+    }
+
+    /// Never true in a fragment, which may lack the way there.
+    pub(crate) fn is_unreachable(&self, block: u32) -> bool {
+        self.is_unreachable[block as usize]
+    }
+
+    /// Whether every path from here ends in an exception.
+    pub(crate) fn only_throws(&self, block: u32) -> bool {
+        self.only_throws[block as usize]
+    }
+}
+
+fn nodes_where(function: &Function, holds: impl Fn(usize, &Block) -> bool) -> Vec<NodeIndex> {
+    let blocks = function.blocks.iter().enumerate();
+    blocks.filter(|&(at, block)| holds(at, block)).map(|(at, _)| NodeIndex::new(at)).collect()
+}
+
+fn unreachable_blocks(function: &Function, graph: &DiGraph<(), ()>) -> Vec<bool> {
+    let mut is_unreachable = vec![function.is_whole; graph.node_count()];
+    let mut walk =
+        Dfs { stack: nodes_where(function, |_, block| block.is_entry), ..Dfs::empty(graph) };
+    while let Some(node) = walk.next(graph) {
+        is_unreachable[node.index()] = false;
+    }
+    is_unreachable
+}
+
+fn throwing_blocks(function: &Function, graph: &DiGraph<(), ()>) -> Vec<bool> {
+    let has_throw = |block: &Block| {
+        function.statements_of(block).iter().any(|statement| statement.kind == StatementKind::Throw)
+    };
+    let throws: Vec<bool> = function.blocks.iter().map(has_throw).collect();
+    // In a fragment, a path also ends where its blocks do.
+    let exits = nodes_where(function, |at, block| {
+        !throws[at] && graph.neighbors(NodeIndex::new(at)).count() < block.successors.len().max(1)
+    });
+    let backward = EdgeFiltered::from_fn(Reversed(graph), |edge| !throws[edge.target().index()]);
+    let mut only_throws = vec![true; throws.len()];
+    let mut walk = Dfs { stack: exits, ..Dfs::empty(graph) };
+    while let Some(node) = walk.next(&backward) {
+        only_throws[node.index()] = false;
+    }
+    // A function that never returns may still loop for ever, and do its real work there.
+    if only_throws.first() == Some(&true) { throws } else { only_throws }
 }

@@ -1,15 +1,27 @@
-//! What follows from the model: control flow, uses, callers, and the triage of threads.
+//! What follows from the model: control flow, uses, problems and their causes, and the triage of threads.
 
 mod callers;
 mod dominators;
 mod flow;
+mod inlining;
+mod lookup;
+mod loops;
+mod problems;
+mod slice;
 mod stacks;
 mod uses;
+mod why;
 
 pub(crate) use callers::{call_sites_named, callers};
 pub(crate) use flow::Flow;
+pub(crate) use inlining::Sources;
+pub(crate) use lookup::statements_at;
+pub(crate) use loops::Loops;
+pub(crate) use problems::{Complaints, Facts, Finding, Problem, ProblemKind, Severity, Survey};
+pub(crate) use slice::{Seed, slice};
 pub(crate) use stacks::{
     Census, Group, Lock, MergedRow, RowWords, Standing, Triage, holders, lock_name, merge, rows,
     thread_list, thread_name,
 };
 pub(crate) use uses::{MOST_SITES, Site, global_uses, local_sites};
+pub(crate) use why::{Chain, why};

@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::document::{Document, Loaded, Meter, Position, Region, Stopped};
-use crate::model::{Access, SymbolId, SymbolKind};
+use crate::model::{Access, Noises, SymbolId, SymbolKind, TokenKind, elided};
+use crate::source::Span;
+use crate::words::cut_to;
 
 /// A search of whole files stops here.
 pub(crate) const MOST_SITES: usize = 5000;
@@ -19,6 +21,15 @@ pub(crate) struct Site {
 }
 
 impl Site {
+    /// At its first name, which is the value that it defines if it has one.
+    pub(crate) fn of_statement(unit: &Loaded, index: usize) -> Self {
+        let span =
+            unit.function().map(|function| function.statements[index].span).unwrap_or_default();
+        let first = unit.tokens_in(span).iter().find(|token| token.is_stop());
+        let first = first.filter(|token| token.kind != TokenKind::Metadata);
+        Self::new(unit, first.map_or(span.start, |token| token.span.start))
+    }
+
     pub(crate) fn new(section: &Loaded, in_text: u32) -> Self {
         const LONGEST_TEXT: usize = 300;
         let line = section.text.line_at(in_text);
@@ -26,12 +37,9 @@ impl Site {
         let start = section
             .statement_on(line)
             .map_or(span.start, |statement| statement.span.start.max(span.start));
-        let text = section.text.as_str()[start as usize..span.end as usize]
-            .trim_start()
-            .chars()
-            .take(LONGEST_TEXT)
-            .map(|character| if character == '\t' { ' ' } else { character })
-            .collect();
+        let text = section.str(Span { start, ..span }).trim_start();
+        let text = elided(text, section.cuts(text, Noises::usual(), 0, &|_| false));
+        let text = cut_to(&text, LONGEST_TEXT).replace('\t', " ");
         Self {
             position: section.position(in_text),
             region: section.region,

@@ -5,10 +5,10 @@ use std::io::Write;
 use anyhow::Result;
 use serde::{Serialize, Serializer};
 
-use crate::analysis::Flow;
+use crate::analysis::{Facts, Severity};
 use crate::dialect::Role;
 use crate::document::{Document, Loaded, Meter, Region};
-use crate::model::{self, CallKind, Owner, SourceLine, SymbolId, Variable};
+use crate::model::{self, Annotations, CallKind, Flag, Owner, SourceLine, SymbolId, Variable};
 
 const SCHEMA: u32 = 1;
 
@@ -18,7 +18,9 @@ pub(super) fn write(document: &Document, out: &mut impl Write) -> Result<()> {
     for (position, region) in units.iter().enumerate() {
         writeln!(out, "{}", if position == 0 { "" } else { "," })?;
         let loaded = document.unit(region);
-        Exporter { document, units: &units, unit: &loaded }.write(out)?;
+        let (facts, annotations) =
+            (&Facts::of(&loaded), &document.annotations(&loaded, &Meter::unlimited())?);
+        Exporter { document, units: &units, unit: &loaded, facts, annotations }.write(out)?;
     }
     Ok(writeln!(out, "\n]}}")?)
 }
@@ -61,7 +63,7 @@ struct Statement<'a> {
     operands: Vec<&'a str>,
     callee: Option<&'a str>,
     target: Option<usize>,
-    source: Option<SourceLine>,
+    source: Option<&'a SourceLine>,
     #[serde(skip_serializing_if = "Option::is_none")]
     type_tree: Option<&'a str>,
     flags: Vec<&'static str>,
@@ -97,6 +99,8 @@ struct Exporter<'a> {
     document: &'a Document,
     units: &'a [Region],
     unit: &'a Loaded,
+    facts: &'a Facts,
+    annotations: &'a Annotations,
 }
 
 impl<'a> Exporter<'a> {
@@ -108,9 +112,8 @@ impl<'a> Exporter<'a> {
             });
             return self.write_unit(out, Thread { frames: Streamed(frames) });
         }
-        let flow = &Flow::of(self.unit);
         let blocks = self.unit.function().into_iter().flat_map(|function| {
-            (0..function.blocks.len()).map(move |block| self.block(function, flow, block))
+            (0..function.blocks.len()).map(move |block| self.block(function, block))
         });
         self.write_unit(
             out,
@@ -131,7 +134,8 @@ impl<'a> Exporter<'a> {
         Ok(serde_json::to_writer(out, &unit)?)
     }
 
-    fn block(self, function: &'a model::Function, flow: &Flow, index: usize) -> Block<'a> {
+    fn block(self, function: &'a model::Function, index: usize) -> Block<'a> {
+        let flow = &self.facts.flow;
         let block = &function.blocks[index];
         let name_of = |block: u32| self.unit.str(function.blocks[block as usize].name);
         let successor = |&label: &SymbolId| match self.unit.symbol(label).owner {
@@ -144,15 +148,36 @@ impl<'a> Exporter<'a> {
             succs: block.successors.iter().map(successor).collect(),
             idom: flow.immediate_dominator(index as u32).map(name_of),
             loop_header: flow.is_loop_header(index as u32),
-            statements: function
-                .statements_of(block)
-                .iter()
-                .map(|statement| self.statement(statement))
+            statements: block
+                .statements
+                .clone()
+                .map(|index| self.statement(function, index))
                 .collect(),
         }
     }
 
-    fn statement(self, statement: &model::Statement) -> Statement<'a> {
+    fn flags(self, statement: &model::Statement, index: u32) -> Vec<&'static str> {
+        // These hold in an unreachable block too, where they are no problem.
+        let printed = [
+            (Flag::DynamicDispatch, "dynamic-dispatch"),
+            (Flag::UnstableType, "unstable-type"),
+            (Flag::UnknownType, "unknown-type"),
+        ];
+        let mut flags: Vec<&str> = printed
+            .into_iter()
+            .filter(|&(flag, _)| statement.flags.has(flag))
+            .map(|(_, name)| name)
+            .collect();
+        for problem in self.facts.problems_in(index..index + 1) {
+            let is_new =
+                problem.severity != Severity::Cost && !flags.contains(&problem.kind.name());
+            flags.extend(is_new.then_some(problem.kind.name()));
+        }
+        flags
+    }
+
+    fn statement(self, function: &model::Function, index: u32) -> Statement<'a> {
+        let statement = &function.statements[index as usize];
         let (unit, meter) = (self.unit, &Meter::unlimited());
         let call = unit.call_of(statement);
         let target = call.and_then(|call| self.document.callees(unit, call, meter).ok()?.only());
@@ -169,9 +194,9 @@ impl<'a> Exporter<'a> {
             target: target.and_then(|target| {
                 self.units.binary_search_by_key(&target.id, |unit| unit.id).ok()
             }),
-            source: self.document.source_of(unit, statement, meter),
+            source: self.annotations.source_of(index as usize),
             type_tree: statement.type_tree.map(|tree| unit.str(tree)),
-            flags: statement.flags.iter().map(model::Flag::name).collect(),
+            flags: self.flags(statement, index),
         }
     }
 

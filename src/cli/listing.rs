@@ -4,8 +4,9 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use crate::document::{Document, Region};
-use crate::model::readable;
+use crate::analysis::{Seed, slice};
+use crate::document::{Direction, Document, Region};
+use crate::model::{SymbolId, readable};
 
 /// One unit a line: line number, kind, name and stage, with tabs between them.
 /// Names are demangled for a person, and left alone for a program.
@@ -45,5 +46,51 @@ pub(super) fn show(document: &Document, units: &[Region], out: &mut impl Write) 
         let text = document.text_of(unit, unit.start..unit.end);
         writeln!(out, "{}{}", if position > 0 { "\n" } else { "" }, text.as_str().trim_end())?;
     }
+    Ok(())
+}
+
+/// Prints the statements that feed a value, or that it feeds, under the labels of their blocks.
+pub(super) fn show_slice(
+    document: &Document,
+    units: &[Region],
+    value: &str,
+    direction: Direction,
+    out: &mut impl Write,
+) -> Result<()> {
+    let mut is_found = false;
+    for unit in units.iter().map(|unit| document.unit(unit)) {
+        let is_meant = |&id: &SymbolId| {
+            unit.symbol(id).kind.is_data()
+                && [unit.name_of(id), unit.name_of(id).trim_start_matches(['%', '@'])]
+                    .contains(&value)
+        };
+        let (Some(function), Some(id)) =
+            (unit.function(), (0..unit.symbol_count()).map(SymbolId::new).find(is_meant))
+        else {
+            continue;
+        };
+        if std::mem::replace(&mut is_found, true) {
+            writeln!(out)?;
+        }
+        writeln!(out, "{}", document.caption(&unit.region))?;
+        let kept = slice(&unit, function, Seed::Symbol(id), direction);
+        let mut latest = None;
+        for (statement, _) in function.statements.iter().zip(kept).filter(|&(_, is_kept)| is_kept) {
+            if latest.replace(statement.block) != Some(statement.block) {
+                writeln!(
+                    out,
+                    "{}:",
+                    unit.name_of(function.blocks[statement.block as usize].label)
+                )?;
+            }
+            writeln!(
+                out,
+                "{:>7}  {}",
+                unit.line_number(unit.text.line_at(statement.span.start)),
+                unit.str(statement.span)
+            )?;
+        }
+    }
+    anyhow::ensure!(is_found, "{} has no value named `{value}`", document.caption(&units[0]));
     Ok(())
 }

@@ -1,8 +1,10 @@
 //! The command line, and the commands that print.
 
 mod changes;
+mod dot;
 mod export;
 mod listing;
+mod problems;
 mod stacks;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -16,12 +18,13 @@ use clap::{Args, Parser, Subcommand};
 use crate::analysis::Triage;
 use crate::dialect::Role;
 use crate::diff::{Comparison, Options};
-use crate::document::{Document, Meter, Region};
+use crate::document::{Direction, Document, Meter, Region};
 use crate::source::{Locator, printable};
 use crate::tui;
 use crate::view::View;
 
-const DIFFERENT: u8 = 1;
+/// Of differences or problems.
+const FOUND: u8 = 1;
 const FAILURE: u8 = 2;
 
 /// A terminal browser for compiler dumps: Julia IR, LLVM IR, Enzyme, JavaScriptCore and backtraces
@@ -66,6 +69,24 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Print `file:line: kind: message` for each problem, the gravest first, and exit 1 if there are any
+    Problems {
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Also print the allocations, bounds checks and calls inside loops
+        #[arg(long)]
+        costs: bool,
+    },
+    /// Print a function's control-flow graph as DOT, for Graphviz
+    Graph {
+        file: PathBuf,
+        /// The function; with `--calls`, the one to start from
+        #[arg(required_unless_present = "calls")]
+        name: Option<String>,
+        /// Print the call graph
+        #[arg(long)]
+        calls: bool,
+    },
     /// Print one unit a line: line number, kind, name, stage
     List {
         #[arg(value_name = "FILE")]
@@ -76,6 +97,12 @@ enum Command {
         file: PathBuf,
         /// A name as `list` prints it, a demangled name, or `:N` for the unit at line N
         name: String,
+        /// Print only the statements that feed this value
+        #[arg(long, value_name = "VALUE")]
+        slice: Option<String>,
+        /// With `--slice`, the statements that the value feeds
+        #[arg(long, requires = "slice")]
+        forward: bool,
     },
     /// Print what was understood of a dump, as JSON
     Export { file: Option<PathBuf> },
@@ -125,7 +152,7 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
                 bail!("{}: no such folder", absent.display());
             }
             let locator = Locator::new(arguments.source_map, arguments.source_dir);
-            tui::run(View::browse(open(arguments.files)?).with_sources(locator))?
+            tui::run(View::browse(open(arguments.files)?).with_locator(locator))?
         }
         Some(Command::Diff(arguments)) => status = diff(arguments, interactive, &mut out)?,
         Some(Command::Passes { file, name }) => {
@@ -144,9 +171,22 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
         }
         None => listing::list(&*scanned(arguments.files)?, false, &mut out)?,
         Some(Command::List { files }) => listing::list(&*scanned(files)?, interactive, &mut out)?,
-        Some(Command::Show { file, name }) => {
+        Some(Command::Show { file, name, slice, forward }) => {
             let document = scanned(vec![file])?;
-            listing::show(&document, &units_called(&document, &name)?, &mut out)?;
+            let units = units_called(&document, &name)?;
+            let direction = if forward { Direction::Forward } else { Direction::Backward };
+            match slice {
+                Some(value) => listing::show_slice(&document, &units, &value, direction, &mut out)?,
+                None => listing::show(&document, &units, &mut out)?,
+            }
+        }
+        Some(Command::Problems { files, costs }) => {
+            if problems::write(&*scanned(files)?, costs, &mut out)? {
+                status = ExitCode::from(FOUND);
+            }
+        }
+        Some(Command::Graph { file, name, calls }) => {
+            graph(&*scanned(vec![file])?, name, calls, &mut out)?
         }
         Some(Command::Export { file }) => {
             export::write(&*scanned(Vec::from_iter(file))?, &mut out)?
@@ -172,7 +212,23 @@ fn diff(arguments: DiffArguments, interactive: bool, out: &mut impl Write) -> Re
     } else {
         report.write_text(arguments.color, out)?
     }
-    Ok(if report.is_same() { ExitCode::SUCCESS } else { ExitCode::from(DIFFERENT) })
+    Ok(if report.is_same() { ExitCode::SUCCESS } else { ExitCode::from(FOUND) })
+}
+
+fn graph(
+    document: &Document,
+    name: Option<String>,
+    calls: bool,
+    out: &mut impl Write,
+) -> Result<()> {
+    let units = match name {
+        Some(name) => units_called(document, &name)?,
+        None => document.index(0).units().filter(|unit| unit.form.role == Role::Function).collect(),
+    };
+    match calls {
+        true => dot::write_calls(document, units, out),
+        false => units.iter().try_for_each(|unit| dot::write_flow(document, unit, out)),
+    }
 }
 
 /// In any of the files. It is an error if there are none.

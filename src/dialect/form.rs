@@ -1,7 +1,7 @@
 //! The contract between a dialect and the rest of the program.
 
 use super::{Rules, StackRules};
-use crate::model::{Model, SourceLine, SymbolKind};
+use crate::model::{Annotations, Model, Section, SymbolKind, Trims};
 use crate::source::Text;
 
 /// One printed shape of a dialect, such as a function, a banner or a run of metadata.
@@ -29,8 +29,26 @@ pub(crate) struct Form {
     pub(crate) fit: Option<Fitter>,
     pub(crate) rules: &'static Rules,
     pub(crate) stacks: &'static StackRules,
-    /// Reads a source location out of metadata.
-    pub(crate) locate: fn(&str, &mut Definitions<'_>) -> Option<SourceLine>,
+    /// Adds what metadata outside a unit says of it.
+    pub(crate) annotate: fn(&Section, &mut Definitions<'_>, &mut Annotations),
+    /// How one of its lines can be made shorter.
+    pub(crate) trims: fn(&str) -> Trims,
+}
+
+/// An error message that quotes statements.
+pub(crate) struct Complaint {
+    pub(crate) line: u32,
+    pub(crate) message: String,
+    /// Each with its line. The last is the one at fault.
+    pub(crate) quotes: Vec<(u32, String)>,
+    /// Whether two types were found for one value.
+    pub(crate) is_conflict: bool,
+}
+
+pub(crate) struct ComplaintRules {
+    pub(crate) find: fn(&Text) -> Vec<Complaint>,
+    /// What a statement and any quotation of it have in common.
+    pub(crate) key: fn(&str) -> String,
 }
 
 /// Whether a call with these argument types reaches a body with these parameter types.
@@ -54,7 +72,8 @@ impl Form {
         partial: false,
         rules: &Rules::PLAIN,
         stacks: &StackRules::PLAIN,
-        locate: |_, _| None,
+        annotate: |_, _, _| {},
+        trims: |_| Vec::new(),
     };
 
     pub(super) fn opening(&'static self) -> Opening<'static> {

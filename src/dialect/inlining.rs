@@ -2,30 +2,39 @@
 //! ``│┌ @ int.jl:87 within `+` @ float.jl:409`` and `│└`.
 
 use super::syntax::file_and_line;
-use crate::model::{Builder, Location, Origin};
+use crate::model::{Builder, Location, Noise, Origin};
 
 #[derive(Default)]
 pub(super) struct InliningStack {
-    /// The innermost origin at each depth of the gutter.
-    levels: Vec<u32>,
+    /// The outermost and the innermost origin at each depth of the gutter.
+    levels: Vec<(u32, u32)>,
 }
 
 impl InliningStack {
     pub(super) fn top(&self) -> Option<u32> {
-        self.levels.last().copied()
+        self.levels.last().map(|&(_, innermost)| innermost)
     }
 
     /// `┌` pushes a level, each `└` pops one, and a plain `@` replaces the top. Other text is ignored.
-    pub(super) fn read<'t>(&mut self, builder: &mut Builder<'t>, note: &'t str) {
+    pub(super) fn read<'t>(&mut self, builder: &mut Builder<'t>, note: &'t str, line: u32) {
         let places = note.trim_start_matches(['│', '┌', '└', ' ']);
         let gutter = &note[..note.len() - places.len()];
         let Some(places) = places.strip_prefix("@ ") else {
             let closed = if places.is_empty() { gutter.matches('└').count() } else { 0 };
+            if closed > 0 {
+                builder.add_noise(line..line + 1, Noise::InliningNotes);
+            }
             return self.levels.truncate(self.levels.len().saturating_sub(closed));
         };
-        if !gutter.contains('┌') {
-            self.levels.pop();
-        }
+        builder.add_noise(line..line + 1, Noise::InliningNotes);
+        let first = builder.function.origins.len() as u32;
+        let mut opener = match gutter.contains('┌') {
+            true => Some(first),
+            false => self
+                .levels
+                .pop()
+                .and_then(|(same, _)| builder.function.origins[same as usize].opener),
+        };
         let mut origin = self.top();
         let mut function = None;
         for place in places.split(" @ ") {
@@ -34,9 +43,16 @@ impl InliningStack {
             function = if name.is_empty() { function } else { Some(builder.span(name)) };
             let location = file_and_line(place)
                 .map(|(file, line)| Location { file: builder.span(file), line });
-            builder.function.origins.push(Origin { caller: origin, function, location });
-            origin = Some(builder.function.origins.len() as u32 - 1);
+            let id = builder.function.origins.len() as u32;
+            builder.function.origins.push(Origin {
+                caller: origin,
+                opener,
+                line,
+                function,
+                location,
+            });
+            (origin, opener) = (Some(id), Some(id + 1));
         }
-        self.levels.extend(origin);
+        self.levels.extend(origin.map(|innermost| (first, innermost)));
     }
 }

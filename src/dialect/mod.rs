@@ -9,12 +9,17 @@ mod inlining;
 mod jsc;
 mod julia;
 mod llvm;
+mod places;
 mod prose;
 mod rules;
 mod syntax;
 
 pub(crate) use backtrace::{Member, StackRules, members};
-pub(crate) use form::{Fit, Form, Lead, Line, Opening, Reach, Role, Verdict};
+pub(crate) use form::{
+    Complaint, ComplaintRules, Fit, Form, Lead, Line, Opening, Reach, Role, Verdict,
+};
+pub(crate) use llvm::COMPLAINTS;
+pub(crate) use places::places_in;
 pub(crate) use prose::TEXT;
 pub(crate) use rules::{Aspect, Rules, Skimmed};
 

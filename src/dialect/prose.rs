@@ -1,8 +1,19 @@
 //! Text that is no dump.
 
 use super::{Form, Opening, Role, Verdict};
+use crate::model::{Builder, Model};
+use crate::source::Text;
 
-pub(crate) static TEXT: Form = Form::PLAIN;
+pub(crate) static TEXT: Form = Form { parse, ..Form::PLAIN };
+
+fn parse(text: &Text, _: &[Text]) -> Model {
+    const LONGEST_SEARCHED: usize = 4 << 10;
+    let mut builder = Builder::new(text);
+    for (_, line) in text.lines().filter(|(_, line)| line.len() <= LONGEST_SEARCHED) {
+        super::places::paint(&mut builder, line);
+    }
+    builder.finish_plain()
+}
 
 /// Copying a web page's code listing can put all its line numbers first. The state is the latest
 /// number, and the column must start at 1.

@@ -1,5 +1,6 @@
 //! A statement as the things in it that count.
 
+use std::cell::OnceCell;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use super::context::{Context, Numbered, hash};
 use super::words::words;
 use crate::dialect::Aspect;
 use crate::document::{Document, Loaded, Meter, Region};
-use crate::model::{Access, Flag, Statement, SymbolId, SymbolKind};
+use crate::model::{Access, Annotations, Flag, Statement, SymbolId, SymbolKind};
 use crate::source::Span;
 
 #[derive(Clone, Copy)]
@@ -34,6 +35,7 @@ pub(super) struct Reader<'a> {
     context: &'a Context,
     side: usize,
     numbered: [Arc<Numbered>; 2],
+    annotations: OnceCell<Annotations>,
 }
 
 impl<'a> Reader<'a> {
@@ -43,7 +45,13 @@ impl<'a> Reader<'a> {
         regions: [&Region; 2],
     ) -> [Self; 2] {
         let numbered = regions.map(|region| context.numbered(document, region));
-        [0, 1].map(|side| Self { document, context, side, numbered: numbered.clone() })
+        [0, 1].map(|side| Self {
+            document,
+            context,
+            side,
+            numbered: numbered.clone(),
+            annotations: OnceCell::new(),
+        })
     }
 
     fn both_have(&self, kind: SymbolKind) -> bool {
@@ -61,20 +69,18 @@ impl<'a> Reader<'a> {
             meaning: Meaning::Fixed(fact),
             group: 0,
         };
-        atoms.extend(
-            statement
-                .flags
-                .iter()
-                .filter(|&flag| flag == Flag::DynamicDispatch)
-                .map(|_| unspelled(1)),
-        );
+        atoms.extend(statement.flags.has(Flag::DynamicDispatch).then(|| unspelled(1)));
         if self.context.options.debug_locations {
-            let source = self.document.source_of(section, statement, &Meter::unlimited());
+            let read =
+                || self.document.annotations(section, &Meter::unlimited()).unwrap_or_default();
+            let index = section.statement_index_on(section.text.line_at(statement.span.start));
+            let source =
+                index.and_then(|index| self.annotations.get_or_init(read).source_of(index));
             let spelling = section
                 .tokens_in(statement.span)
                 .iter()
                 .find(|token| token.symbol.is_some() && token.symbol == statement.debug_location);
-            let atom = unspelled(hash(source.map(|source| (source.file, source.line))));
+            let atom = unspelled(hash(source.map(|source| (&source.file, source.line))));
             atoms.push(Atom { span: spelling.map_or(atom.span, |token| token.span), ..atom });
         }
         atoms

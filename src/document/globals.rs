@@ -9,7 +9,7 @@ use memchr::memmem::Finder;
 
 use super::{Document, Loaded, Meter, Position, Region, Stopped};
 use crate::dialect::Role;
-use crate::model::{Access, SourceLine, Statement, SymbolId, SymbolKind};
+use crate::model::{Access, Annotations, SymbolId, SymbolKind};
 
 /// Where a global is defined.
 pub(crate) struct Declared {
@@ -158,24 +158,16 @@ impl Document {
         Ok(None)
     }
 
-    /// The innermost source location that the dump gives for a statement.
-    pub(crate) fn source_of(
-        &self,
-        unit: &Loaded,
-        statement: &Statement,
-        meter: &Meter,
-    ) -> Option<SourceLine> {
-        let from_metadata = statement.debug_location.and_then(|node| {
-            let mut definitions = |name: &str| {
-                let declared =
-                    self.declaration(&unit.region, SymbolKind::Metadata, name, meter).ok()??;
-                Some(declared.line().to_owned())
-            };
-            (unit.region.form.locate)(unit.name_of(node), &mut definitions)
-        });
-        from_metadata.or_else(|| {
-            Some(unit.source_line(unit.function()?.origins_of(statement).next()?.1.location?))
-        })
+    /// What a function's text, and the metadata of its module, say of its statements.
+    pub(crate) fn annotations(&self, unit: &Loaded, meter: &Meter) -> Result<Annotations, Stopped> {
+        let mut annotations = Annotations::from_text(unit);
+        let mut definitions = |name: &str| {
+            let declared =
+                self.declaration(&unit.region, SymbolKind::Metadata, name, meter).ok()??;
+            Some(declared.line().to_owned())
+        };
+        (unit.region.form.annotate)(unit, &mut definitions, &mut annotations);
+        meter.spend(0).map(|()| annotations)
     }
 }
 

@@ -104,7 +104,15 @@ impl Document {
 
     /// Whether a scan or a large parse is under way.
     pub(crate) fn is_busy(&self) -> bool {
-        (0..self.files.len()).any(|file| !self.index(file).is_complete()) || self.is_parsing()
+        self.is_scanning() || self.is_parsing()
+    }
+
+    pub(crate) fn has_functions(&self) -> bool {
+        (0..self.files.len()).any(|file| self.index(file).function_count() > 0)
+    }
+
+    pub(crate) fn is_scanning(&self) -> bool {
+        (0..self.files.len()).any(|file| !self.index(file).is_complete())
     }
 
     /// Blocks until the index is `ready` or complete.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Document, Meter, Place, Position, Region, Stopped};
 use crate::dialect::Role;
-use crate::model::{Access, Content, Section, SymbolId, readable};
+use crate::model::{Access, Content, Elision, Noises, Section, SymbolId, cuts, readable};
 use crate::source::{MAX_LINE_BYTES, Margin, Source, Text, may_need_cleaning};
 
 /// Parses in a few milliseconds.
@@ -72,6 +72,21 @@ impl Loaded {
         self.region.form.is_unit()
             && self.note.is_none()
             && matches!(self.model.content, Content::Plain)
+    }
+
+    /// What to leave out of one of its lines.
+    pub(crate) fn cuts(
+        &self,
+        line: &str,
+        hidden: Noises,
+        depth: u8,
+        is_opened: &dyn Fn(usize) -> bool,
+    ) -> Vec<Elision> {
+        /// A longer line is shown as it is, since this runs for every frame.
+        const LONGEST_TRIMMED: usize = 64 << 10;
+        let trims =
+            if line.len() <= LONGEST_TRIMMED { (self.region.form.trims)(line) } else { Vec::new() };
+        cuts(line, trims, hidden, depth, is_opened)
     }
 
     /// The global with this spelling, if it is defined here.
@@ -329,6 +344,17 @@ impl Document {
             (offset < region.end).then(|| self.index(region.file).page_at(region, offset).0)
         };
         std::iter::successors(page_from(region.start), move |page| page_from(page.end))
+    }
+
+    /// The bytes of a region, or of a long one only its two ends, where messages stand.
+    pub(crate) fn ends_of(&self, region: &Region) -> Vec<Range<u64>> {
+        const END_BYTES: u64 = 128 << 10;
+        if region.bytes() <= 4 * END_BYTES {
+            return Vec::from_iter(Some(region.start..region.end));
+        }
+        let page_start = |offset: u64| self.index(region.file).page_at(region, offset).0.start;
+        let tail = page_start(region.end - END_BYTES)..region.end;
+        vec![region.start..page_start(region.start + END_BYTES), tail]
     }
 
     /// What to call a region on the screen.

@@ -6,8 +6,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Access, Block, Content, Function, Model, Owner, Part, PartKind, Statement, Symbol, SymbolId,
-    SymbolKind, Thread, Token, TokenKind,
+    Access, Block, Content, Function, Model, Noise, Owner, Part, PartKind, PhiInput, Statement,
+    Symbol, SymbolId, SymbolKind, Thread, Token, TokenKind,
 };
 use crate::source::{Span, Text};
 
@@ -110,8 +110,15 @@ impl<'t> Builder<'t> {
     /// A symbol that only its id can find.
     pub(crate) fn unlisted_symbol(&mut self, kind: SymbolKind, spelling: &str) -> SymbolId {
         let name = self.span(spelling);
-        let symbol =
-            Symbol { name, kind, definition: None, owner: Owner::None, ty: None, type_tree: None };
+        let symbol = Symbol {
+            name,
+            kind,
+            definition: None,
+            owner: Owner::None,
+            ty: None,
+            is_unstable: false,
+            type_tree: None,
+        };
         self.model.symbols.push(symbol);
         SymbolId::new(self.model.symbols.len() - 1)
     }
@@ -158,6 +165,9 @@ impl<'t> Builder<'t> {
             line,
             statements: first..first,
             successors: Vec::new(),
+            if_false: None,
+            count: None,
+            is_entry: index == 0,
         });
         self.open_part(PartKind::Block(index), line, title);
         let start = self.text.line_span(line).start;
@@ -172,6 +182,46 @@ impl<'t> Builder<'t> {
     pub(crate) fn add_successor(&mut self, label: SymbolId) {
         if let Some(block) = self.function.blocks.last_mut() {
             block.successors.push(label);
+        }
+    }
+
+    /// Says that this kind of noise stands within lines.
+    pub(crate) fn note_noise(&mut self, noise: Noise) {
+        self.model.noises.set(noise, true);
+    }
+
+    pub(crate) fn add_noise(&mut self, lines: Range<u32>, noise: Noise) {
+        let noisy = &mut self.model.noisy_lines;
+        noisy.resize(noisy.len().max(lines.end as usize), None);
+        noisy[lines.start as usize..lines.end as usize].fill(Some(noise));
+        self.note_noise(noise);
+    }
+
+    /// Pairs the labels and values among the tokens since `first`, for the next statement.
+    pub(crate) fn add_phi_inputs(&mut self, first: usize, is_label_first: bool) {
+        let statement = self.function.statements.len() as u32;
+        let reads = self.model.tokens[first..].iter().filter(|token| token.access == Access::Reads);
+        let (inputs, mut value) = (&mut self.function.phi_inputs, None);
+        for id in reads.filter_map(|token| token.symbol) {
+            match (self.model.symbols[id.index()].kind, inputs.last_mut()) {
+                (SymbolKind::Label, _) => {
+                    inputs.push(PhiInput { statement, label: id, value: value.take() })
+                }
+                (SymbolKind::Value, Some(last))
+                    if is_label_first && last.statement == statement =>
+                {
+                    last.value = Some(id)
+                }
+                (SymbolKind::Value, _) if !is_label_first => value = Some(id),
+                _ => {}
+            }
+        }
+    }
+
+    /// Says where the latest block goes if its condition is false.
+    pub(crate) fn set_if_false(&mut self, label: Option<SymbolId>) {
+        if let Some(block) = self.function.blocks.last_mut() {
+            block.if_false = label;
         }
     }
 

@@ -17,6 +17,20 @@ pub(crate) struct Function {
     pub(crate) signature: Vec<Span>,
     /// The argument types that this body is specialised for, where the dump gives them.
     pub(crate) parameter_types: Option<Vec<Span>>,
+    /// Whether nothing is left out, so that a missing name or edge is a fault.
+    pub(crate) is_whole: bool,
+    /// Whether each use must be dominated by its definition.
+    pub(crate) is_ssa: bool,
+    /// In text order.
+    pub(crate) phi_inputs: Vec<PhiInput>,
+    /// Whether a phi needs an input for every predecessor.
+    pub(crate) phis_are_total: bool,
+    /// Statements that check something at run time, with the name of the check.
+    pub(crate) checks: Vec<(u32, Span)>,
+    /// Printed weights of edges: block, label and weight.
+    pub(crate) weights: Vec<(u32, SymbolId, f64)>,
+    /// What the compiler has proved of a value in a block.
+    pub(crate) abstract_values: Vec<(u32, SymbolId, Span)>,
 }
 
 pub(crate) struct Block {
@@ -27,6 +41,37 @@ pub(crate) struct Block {
     pub(crate) statements: Range<u32>,
     /// Labels, each once. A fragment may lack their blocks.
     pub(crate) successors: Vec<SymbolId>,
+    /// Where a branch of two ways goes if its condition is false.
+    pub(crate) if_false: Option<SymbolId>,
+    /// How often it runs.
+    pub(crate) count: Option<f32>,
+    /// Whether it is entered from outside, as the first block is.
+    pub(crate) is_entry: bool,
+}
+
+pub(crate) struct PhiInput {
+    pub(crate) statement: u32,
+    pub(crate) label: SymbolId,
+    /// `None` for a constant.
+    pub(crate) value: Option<SymbolId>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum StatementKind {
+    #[default]
+    Plain,
+    Phi,
+    Branch,
+    /// A branch that always skips the check behind it, as under `@inbounds`.
+    Bypass,
+    Return,
+    /// Control does not get past it.
+    Throw,
+    Allocation,
+    BoundsCheck,
+    /// Reports that a bounds check failed.
+    BoundsError,
+    Probe,
 }
 
 #[derive(Default)]
@@ -35,6 +80,9 @@ pub(crate) struct Statement {
     pub(crate) block: u32,
     pub(crate) value: Option<SymbolId>,
     pub(crate) op: Span,
+    pub(crate) kind: StatementKind,
+    /// The local memory that it assigns, by the value that points to it.
+    pub(crate) stores_to: Option<SymbolId>,
     pub(crate) ty: Option<Span>,
     /// The innermost inlined frame or source line that the text puts it under.
     pub(crate) origin: Option<u32>,
@@ -62,15 +110,25 @@ pub(crate) enum CallKind {
     Indirect,
     /// Part of the compiler or runtime, with no body to descend into.
     Builtin,
-    /// The callee's statements follow in this unit, under this origin.
-    Inlined(u32),
+    /// The callee's statements follow in this unit.
+    Inlined,
 }
 
 /// One level of an inlining stack.
 pub(crate) struct Origin {
     pub(crate) caller: Option<u32>,
+    /// The origin that began this inlined call. The function's own level has none.
+    pub(crate) opener: Option<u32>,
+    pub(crate) line: u32,
     pub(crate) function: Option<Span>,
     pub(crate) location: Option<Location>,
+}
+
+impl Block {
+    /// Whether an edge is taken if the condition is true, or if it is false.
+    pub(crate) fn sense_of(&self, label: SymbolId) -> Option<bool> {
+        self.if_false.filter(|_| self.successors.len() == 2).map(|if_false| if_false != label)
+    }
 }
 
 impl Function {
@@ -84,31 +142,19 @@ impl Function {
         let ends = statements.first().zip(statements.last());
         ends.map(|(first, last)| Span { end: last.span.end, ..first.span }).unwrap_or_default()
     }
-
-    /// The inlining stack of a statement, innermost first.
-    pub(crate) fn origins_of(&self, statement: &Statement) -> impl Iterator<Item = (u32, &Origin)> {
-        std::iter::successors(statement.origin, |&id| self.origins[id as usize].caller)
-            .map(|id| (id, &self.origins[id as usize]))
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Flag {
     DynamicDispatch,
     UnstableType,
+    SmallUnion,
     UnknownType,
-}
-
-impl Flag {
-    const ALL: [Self; 3] = [Self::DynamicDispatch, Self::UnstableType, Self::UnknownType];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::DynamicDispatch => "dynamic-dispatch",
-            Self::UnstableType => "unstable-type",
-            Self::UnknownType => "unknown-type",
-        }
-    }
+    ForcedExit,
+    /// It may run any code.
+    Generic,
+    /// It names something that the compiler has deleted.
+    BadReference,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -119,11 +165,7 @@ impl Flags {
         self.0 |= u16::from(when) << flag as u16;
     }
 
-    pub(crate) fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    pub(crate) fn iter(self) -> impl Iterator<Item = Flag> {
-        Flag::ALL.into_iter().filter(move |&flag| self.0 & (1 << flag as u16) != 0)
+    pub(crate) fn has(self, flag: Flag) -> bool {
+        self.0 & (1 << flag as u16) != 0
     }
 }

@@ -1,28 +1,38 @@
 //! What every dialect turns its text into. Views, analyses and the diff know only this.
 
+mod annotations;
 mod builder;
 mod clue;
 mod function;
 mod mangling;
 mod names;
+mod noise;
 mod runs;
 mod symbol;
 mod thread;
+mod type_tree;
+mod types;
 
 use std::ops::Range;
 
+pub(crate) use annotations::{Annotations, Inlined, Probe, Whence};
 pub(crate) use builder::Builder;
 pub(crate) use clue::{Clue, Fault, PrintedLock, Who};
-pub(crate) use function::{Block, Call, CallKind, Flag, Function, Origin, Statement};
+pub(crate) use function::{
+    Block, Call, CallKind, Flag, Function, Origin, PhiInput, Statement, StatementKind,
+};
 pub(crate) use mangling::{
     demangle, demangle_without_parameters, mangled_names, readable, with_readable_names,
 };
-pub(crate) use names::{Elision, bare_name, elisions, own_name, short_name};
+pub(crate) use names::{Elision, bare_name, elided, elisions, own_name, short_name};
+pub(crate) use noise::{Noise, Noises, Trim, Trims, cuts};
 pub(crate) use runs::{Run, RunKind, Step, find_runs};
 pub(crate) use symbol::{Access, Owner, Symbol, SymbolId, SymbolKind, Token, TokenKind};
 pub(crate) use thread::{
     Activity, Frame, FrameKind, LockRelation, LockUse, Thread, Variable, address_of,
 };
+pub(crate) use type_tree::TypeTree;
+pub(crate) use types::{indented, short_type};
 
 use crate::source::{Span, Text};
 use crate::words::path_end;
@@ -41,6 +51,10 @@ pub(crate) struct Model {
     /// In text order, without overlaps.
     pub(crate) parts: Vec<Part>,
     pub(crate) content: Content,
+    /// The kinds of noise that it has, as lines or within them.
+    pub(crate) noises: Noises,
+    /// By line, as far as the last that is noise as a whole.
+    noisy_lines: Vec<Option<Noise>>,
     /// Strings that the text implies but does not hold. Their spans start past the text's end.
     implied: String,
 }
@@ -81,6 +95,30 @@ pub(crate) struct Location {
 pub(crate) struct SourceLine {
     pub(crate) file: String,
     pub(crate) line: u32,
+    /// Or 0.
+    #[serde(skip)]
+    pub(crate) column: u32,
+    /// Where the compiler ran.
+    #[serde(skip)]
+    pub(crate) folder: Option<std::sync::Arc<str>>,
+}
+
+impl SourceLine {
+    pub(crate) fn new(file: &str, line: u32) -> Self {
+        Self { file: file.to_owned(), line, column: 0, folder: None }
+    }
+
+    /// Whether one's path is the end of the other's.
+    pub(crate) fn is_in(&self, file: &str) -> bool {
+        let [own, other] =
+            [&self.file, file].map(|path| std::path::Path::new(path.trim_start_matches("./")));
+        own.ends_with(other) || other.ends_with(own)
+    }
+
+    /// `unroll.c:19`
+    pub(crate) fn short(&self) -> String {
+        format!("{}:{}", path_end(&self.file, 0), self.line)
+    }
 }
 
 impl Model {
@@ -98,7 +136,7 @@ impl Section {
     }
 
     pub(crate) fn source_line(&self, location: Location) -> SourceLine {
-        SourceLine { file: self.str(location.file).to_owned(), line: location.line }
+        SourceLine::new(self.str(location.file), location.line)
     }
 
     pub(crate) fn function(&self) -> Option<&Function> {
@@ -145,6 +183,36 @@ impl Section {
 
     pub(crate) fn name_of(&self, id: SymbolId) -> &str {
         self.str(self.symbol(id).name)
+    }
+
+    pub(crate) fn noise_on(&self, line: u32) -> Option<Noise> {
+        *self.model.noisy_lines.get(line as usize)?
+    }
+
+    /// The block that a label names, unless a fragment lacks it.
+    pub(crate) fn block_of(&self, label: SymbolId) -> Option<u32> {
+        if let Owner::Block(block) = self.symbol(label).owner { Some(block) } else { None }
+    }
+
+    /// The statement that defines a value.
+    pub(crate) fn definer_of(&self, value: SymbolId) -> Option<usize> {
+        if let Owner::Statement(at) = self.symbol(value).owner { Some(at as usize) } else { None }
+    }
+
+    pub(crate) fn block_on(&self, line: u32) -> Option<u32> {
+        let kind = self.model.parts[self.part_at(line)?].kind;
+        if let PartKind::Block(block) = kind { Some(block) } else { None }
+    }
+
+    /// The values, arguments and variables that a statement accesses in this way, in text order.
+    pub(crate) fn accessed(
+        &self,
+        statement: &Statement,
+        access: Access,
+    ) -> impl Iterator<Item = SymbolId> + use<'_> {
+        let tokens =
+            self.tokens_in(statement.span).iter().filter(move |token| token.access == access);
+        tokens.filter_map(|token| token.symbol).filter(|&id| self.symbol(id).kind.is_data())
     }
 
     /// The index of the part that holds a line.

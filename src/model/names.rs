@@ -6,7 +6,7 @@ use std::ops::Range;
 const LONGEST_KEPT: usize = 12;
 const ANONYMOUS: &str = "anonymous namespace";
 /// Bounds the work on names that nest without end.
-const MOST_OPEN_GROUPS: usize = 256;
+pub(super) const MOST_OPEN_GROUPS: usize = 256;
 
 /// The outermost bracketed groups of a function's name, brackets included. Those of an operator's
 /// own name are none.
@@ -79,12 +79,16 @@ pub(crate) fn elisions(name: &str, depth: u8, is_opened: &dyn Fn(usize) -> bool)
 
 /// A name with `…` for what is left out.
 pub(crate) fn short_name(name: &str, depth: u8) -> String {
+    elided(name, elisions(name, depth, &|_| false)).replace('\n', "")
+}
+
+pub(crate) fn elided(text: &str, elisions: impl IntoIterator<Item = Elision>) -> String {
     let (mut short, mut done) = (String::new(), 0);
-    for Elision { range, is_group } in elisions(name, depth, &|_| false) {
-        short.extend([&name[done..range.start], if is_group { "…" } else { "" }]);
+    for Elision { range, is_group } in elisions {
+        short.extend([&text[done..range.start], if is_group { "…" } else { "" }]);
         done = range.end;
     }
-    (short + &name[done..]).replace('\n', "")
+    short + &text[done..]
 }
 
 /// A function's scopes and name alone: `ns::Stack::push` for `void ns::Stack<int>::push(long) const`.

@@ -25,6 +25,8 @@ pub(crate) struct Symbol {
     pub(crate) definition: Option<Span>,
     pub(crate) owner: Owner,
     pub(crate) ty: Option<Span>,
+    /// Whether the type that an argument or variable is declared with is unstable.
+    pub(crate) is_unstable: bool,
     /// What Enzyme's type analysis printed for an argument.
     pub(crate) type_tree: Option<Span>,
 }
@@ -47,6 +49,10 @@ impl SymbolKind {
     /// Whether the definition stands outside the unit, for the document to find.
     pub(crate) fn is_global(self) -> bool {
         matches!(self, Self::Global | Self::Type | Self::Metadata | Self::Attributes)
+    }
+
+    pub(crate) fn is_data(self) -> bool {
+        matches!(self, Self::Value | Self::Argument | Self::Slot)
     }
 
     /// Whether each print of a module numbers these afresh.
@@ -104,7 +110,10 @@ impl Token {
     /// Whether the cursor stops here.
     pub(crate) fn is_stop(&self) -> bool {
         self.symbol.is_some()
-            || matches!(self.kind, TokenKind::Callee | TokenKind::Variable | TokenKind::Pointer)
+            || matches!(
+                self.kind,
+                TokenKind::Callee | TokenKind::Variable | TokenKind::Pointer | TokenKind::Place
+            )
     }
 }
 
@@ -119,12 +128,18 @@ pub(crate) enum TokenKind {
     Callee,
     Type,
     UnstableType,
+    /// A small union, or another lesser problem.
+    Caution,
     Literal,
     /// An address in a backtrace's values.
     Pointer,
     Metadata,
     Location,
+    /// A location in prose, which leads to its statements.
+    Place,
     Heading,
+    /// A bar that shows how often something runs.
+    Heat,
     /// Comments, margins and bookkeeping.
     Faint,
 }

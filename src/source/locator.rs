@@ -25,17 +25,21 @@ impl Locator {
         Self { maps, folders, by_name: OnceLock::new() }
     }
 
-    /// A relative path is also tried beside the dump.
-    pub(crate) fn find(&self, printed: &str, dump: &Path) -> Option<PathBuf> {
-        let printed = Path::new(printed);
-        let mapped = self
-            .maps
-            .iter()
-            .filter_map(|(from, to)| Some(to.join(printed.strip_prefix(from).ok()?)));
+    /// A relative path is also tried in the folder where the compiler ran, and beside the dump.
+    pub(crate) fn find(&self, printed: &str, folder: Option<&str>, dump: &Path) -> Option<PathBuf> {
+        let (printed, built) = (Path::new(printed), Path::new(folder.unwrap_or("")).join(printed));
+        let mapped = self.maps.iter().filter_map(|(from, to)| {
+            Some(to.join(printed.strip_prefix(from).or(built.strip_prefix(from)).ok()?))
+        });
         let parts: Vec<_> = printed.iter().filter(|&part| part != "/").collect();
         let ends = (0..parts.len()).map(|start| parts[start..].iter().collect::<PathBuf>());
         let within = ends.flat_map(|end| self.folders.iter().map(move |folder| folder.join(&end)));
-        let as_printed = [printed.to_owned(), dump.with_file_name(printed)];
+        let as_printed = [
+            built.clone(),
+            printed.to_owned(),
+            dump.with_file_name(printed),
+            dump.with_file_name(&built),
+        ];
         mapped
             .chain(within)
             .chain(as_printed)

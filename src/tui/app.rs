@@ -13,10 +13,10 @@ use tui_input::backend::crossterm::to_input_request;
 use super::keymap::{self, Pending, Typed};
 use super::layout::Layout;
 use super::theme::Theme;
-use super::{bars, findings, help, listing, outline, panel, source};
+use super::{bars, findings, graph, help, listing, outline, panel, source};
 use crate::document::Direction::{Backward, Forward};
 use crate::document::Place;
-use crate::view::{Action, Overlay, View};
+use crate::view::{Action, Focus, Overlay, View};
 
 pub(super) struct App {
     pub(super) view: View,
@@ -56,7 +56,10 @@ impl App {
             self.outline_targets = outline::draw(frame, layout.outline, view, theme);
             listing::draw(frame, &layout, view, theme);
             findings::draw(frame, layout.findings, view.findings(), theme);
-            view.excerpt().inspect(|excerpt| source::draw(frame, layout.source, excerpt, theme));
+            view.excerpt().inspect(|excerpt| {
+                source::draw(frame, layout.source, excerpt, view.focus == Focus::Source, theme)
+            });
+            graph::draw(frame, layout.graph, view, theme);
             panel::draw(frame, layout.panel, view, theme);
         }
         bars::draw_status(frame, layout.status, view, theme, &self.pending.shown());
@@ -187,6 +190,14 @@ impl App {
             {
                 self.view.click_outline(place, is_part);
             }
+        } else if layout.graph.contains(at) {
+            self.view.focus = Focus::Graph;
+        } else if layout.source.contains(at) {
+            let line = self
+                .view
+                .excerpt()
+                .and_then(|excerpt| source::line_at(layout.source, excerpt, at.y));
+            line.into_iter().for_each(|line| self.view.click_source(line));
         } else if let Some(side) = layout.panes.iter().position(|pane| pane.contains(at)) {
             let pane = layout.panes[side];
             self.view.click(

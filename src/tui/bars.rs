@@ -71,15 +71,22 @@ pub(super) fn draw_status(
             crate::source::printable(&notice).into_owned(),
             theme.of(Element::Notice),
         ));
-        return draw_line(frame, area, 0, justified(left, Vec::new(), width));
+        let modes = Span::styled(format!(" {} ", view.modes(true).join(" · ")), theme.faint());
+        let right =
+            Vec::from_iter(Some(modes).filter(|modes| width_of(&left) + modes.width() < width));
+        return draw_line(frame, area, 0, justified(left, right, width));
     }
     let hint = |(action, what): (Action, &str)| {
         [Span::styled(key_for(action), theme.of(Element::Key)), Span::raw(format!(" {what}   "))]
     };
     let help = view.overlay.is_none().then(|| hint((Action::Help, "help")));
     let mut right = vec![Span::styled(pending_keys.to_owned(), theme.of(Element::Key))];
-    let modes = Span::styled(format!(" {} ", view.modes().join(" · ")), theme.faint());
-    right.extend((modes.width() <= width / 4).then_some(modes));
+    const ROOM_FOR_HINTS: usize = 80;
+    let modes = |is_brief: bool| view.modes(is_brief).join(" · ");
+    let modes = Some(modes(false))
+        .filter(|full| full.width() + ROOM_FOR_HINTS <= width)
+        .unwrap_or_else(|| modes(true));
+    right.push(Span::styled(format!(" {} ", shortened(&modes, width / 2)), theme.faint()));
     let room =
         width.saturating_sub(help.as_ref().map_or(0, |help| width_of(help)) + width_of(&right) + 1);
     for hint in view.hints().into_iter().map(hint) {

@@ -10,7 +10,7 @@ use super::theme::{Element, Theme};
 
 const INTRODUCTION: &str = include_str!("../../assets/help-intro.txt");
 pub(super) const MOUSE: &str = "The wheel scrolls. A click selects a name and a second click follows it; a click in the gutter folds, and the right button goes back. Hold Shift to select text.";
-const GUTTER: &str = "! marks a problem, such as a dynamic dispatch. In a comparison ~ is changed, + added, - removed, and < and > are the two ends of a move. ▾ is an open fold and ▸ a closed one. Lines join branches to their blocks, and ↓ or ↑ is a branch to a block out of sight.";
+const GUTTER: &str = "! marks a problem, ? a lesser one, and $ a cost. In a comparison ~ is changed, + added, - removed, and < and > are the two ends of a move. ▾ is an open fold and ▸ a closed one. Lines join branches to their blocks, and ↓ or ↑ is a branch to a block out of sight.";
 const KEYS_WIDTH: usize = 27;
 
 /// What stands in the left column, in what style, and the rest of the line.

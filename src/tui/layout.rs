@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::{findings, help, panel};
-use crate::view::{ARROW_COLUMNS, Focus, Geometry, Overlay, View};
+use crate::view::{ARROW_COLUMNS, Geometry, Overlay, View};
 
 /// Below these widths the outline shows only while it has the focus.
 const WIDTH_FOR_OUTLINE: u16 = 110;
@@ -19,6 +19,7 @@ pub(super) struct Layout {
     pub(super) outline: Rect,
     /// The second is empty unless two files are compared.
     pub(super) panes: [Rect; 2],
+    pub(super) graph: Rect,
     pub(super) source: Rect,
     /// The inspector or a list, under a rule.
     pub(super) panel: Rect,
@@ -34,7 +35,9 @@ impl Layout {
         let (top, rest) = split_rows(area, u16::from(area.height >= 3));
         let (body, status) = split_rows(rest, rest.height - u16::from(area.height >= 2));
         let panel_height = match &view.overlay {
-            Some(Overlay::Picker(picker)) if picker.merged.is_some() => body.height,
+            Some(Overlay::Picker(picker)) if picker.is_tall => {
+                (picker.unfiltered_len() + 1).max(4).min(body.height.into()) as u16
+            }
             Some(Overlay::Picker(picker)) => {
                 panel::picker_height(picker).min((body.height * 2 / 5).max(4)).min(body.height)
             }
@@ -60,9 +63,12 @@ impl Layout {
         let is_one_column =
             compares && view.one_column.unwrap_or(area.width < WIDTH_FOR_TWO_COLUMNS);
         let is_paired = compares && !is_one_column;
+        let graph_width =
+            if view.shows_graph() { (area.width / 3).clamp(36, 60).min(area.width / 2) } else { 0 };
+        let (main, graph) = split_columns(main, main.width - graph_width);
         let is_wide =
-            area.width >= if is_paired { WIDTH_FOR_OUTLINE_IN_DIFF } else { WIDTH_FOR_OUTLINE };
-        let shows_outline = view.focus != Focus::Listing || is_wide && !view.hides_outline;
+            main.width >= if is_paired { WIDTH_FOR_OUTLINE_IN_DIFF } else { WIDTH_FOR_OUTLINE };
+        let shows_outline = view.focus.is_outline() || is_wide && !view.hides_outline;
         let outline_width =
             if is_paired { (area.width / 6).clamp(26, 40) } else { (area.width / 5).clamp(26, 44) };
         let (outline, listing) =
@@ -81,6 +87,7 @@ impl Layout {
             top,
             body,
             findings,
+            graph,
             source,
             outline,
             panes: [left, Rect { width: right.width.min(left.width), ..right }],

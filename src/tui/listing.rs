@@ -14,7 +14,7 @@ use super::theme::{Element, Theme};
 use crate::diff::EditKind;
 use crate::document::Loaded;
 use crate::model::{SymbolId, Token, TokenKind};
-use crate::view::{Arrow, Cell, Focus, Glyph, Phrase, ScreenLine, View};
+use crate::view::{Arrow, Cell, Focus, Glyph, Notes, Phrase, ScreenLine, View};
 
 /// A longer token under the cursor is underlined, as a block of that size would glare.
 const LONGEST_REVERSED_TOKEN: usize = 32;
@@ -106,10 +106,9 @@ impl Painter<'_> {
                 Span::styled("~", theme.of(Element::Notice))
             }
             Some(kind) => Span::styled(["-", "+"][side], self.tint(kind, side)),
-            _ if self.view.has_problem(row, cell) => {
-                Span::styled("!", theme.token(TokenKind::UnstableType))
-            }
-            _ => Span::raw(" "),
+            _ => self.view.severity(row, cell).map_or(Span::raw(" "), |severity| {
+                Span::styled(severity.sign(), theme.token(severity.token_kind()))
+            }),
         };
         let sign = match (row.closed, row.heads) {
             _ if line.continues => Span::raw("  "),
@@ -160,10 +159,11 @@ impl Painter<'_> {
             || line.is_pinned
             || line.row.change.is_some() && line.row.closed.is_none()
         {
-            Vec::new()
+            Notes::default()
         } else {
-            self.view.margin_notes(&line.row, cell)
+            self.view.notes(&line.row, cell)
         };
+        let Notes { choices: mut notes, may_cover } = notes;
         let is_closed = line.row.closed.is_some();
         let is_repeat = notes
             .first()
@@ -185,11 +185,15 @@ impl Painter<'_> {
                 .chain([Span::raw(" ")])
                 .collect::<Vec<_>>()
         };
+        let covering = notes.pop_if(|_| may_cover && !self.view.wraps).map(|last| {
+            clipped(padded(last), (width * 9 / 20).max(width.saturating_sub(kept + 1)))
+        });
         let note = notes
             .into_iter()
             .map(padded)
             .find(|note| width_of(note) > 2 && kept + width_of(note) < width);
-        match note.filter(|_| is_closed || !is_repeat || line.has_cursor) {
+        match note.filter(|_| is_closed || may_cover || !is_repeat || line.has_cursor).or(covering)
+        {
             Some(note) => justified(text, note, width),
             None => clipped(text, width),
         }
@@ -242,6 +246,7 @@ impl Painter<'_> {
                 <= LONGEST_REVERSED_TOKEN
         };
         let reversed = cursor_token.filter(|token| has_cursor && is_short(token));
+        let is_unreachable = self.view.is_unreachable(cell);
         let style_of = |glyph: &Glyph| {
             let mut style = theme.token(glyph.token.map(|token| token.kind));
             if glyph.is_filler {
@@ -249,6 +254,9 @@ impl Painter<'_> {
             }
             if self.view.shows_original && line.row.closed.is_none() {
                 return style;
+            }
+            if is_unreachable {
+                style = theme.faint();
             }
             if let Some(tint) = tint {
                 style = Style { fg: tint.fg, ..style }.remove_modifier(Modifier::DIM);
@@ -262,7 +270,7 @@ impl Painter<'_> {
                 (is_related || is_partner).then(|| theme.of(Element::Related)),
                 changes
                     .iter()
-                    .any(|range| range.contains(&((glyph.position - start) as usize)))
+                    .any(|range| range.contains(&((glyph.position.wrapping_sub(start)) as usize)))
                     .then_some(change),
                 matches
                     .iter()

@@ -2,7 +2,9 @@
 
 mod app;
 mod bars;
+mod editor;
 mod findings;
+mod graph;
 mod help;
 mod keymap;
 mod layout;
@@ -42,6 +44,11 @@ pub(crate) fn run(view: View) -> Result<()> {
         screen.draw(|frame| app.draw(frame))?;
         if app.view.has_quit {
             return Ok(());
+        }
+        if let Some((path, line)) = app.view.wants_editor.take() {
+            let outcome = screen.lend(|| editor::edit(&path, line))?;
+            app.view.message = outcome.err().map(|error| format!("{error:#}"));
+            continue;
         }
         let wait =
             if app.view.has_job() || app.view.is_settling() { NO_WAIT * 8 } else { BUSY_FRAME };

@@ -52,7 +52,7 @@ pub(super) fn draw(
         }
         items.extend(TreeItem::new(id, label(entry, width, theme), children));
     }
-    let is_focused = view.focus != Focus::Listing;
+    let is_focused = view.focus.is_outline();
     let border = Block::new().borders(Borders::RIGHT).border_style(theme.of(if is_focused {
         Element::Focus
     } else {
@@ -82,15 +82,20 @@ fn label(entry: &OutlineEntry, width: usize, theme: &Theme) -> Line<'static> {
         OutlineEntry { is_minor: true, .. } => theme.faint(),
         _ => theme.token(None),
     };
+    let count = entry.problems.map(|(severity, count)| {
+        Span::styled(format!(" {}{count}", severity.sign()), theme.token(severity.token_kind()))
+    });
+    let width = width.saturating_sub(count.as_ref().map_or(0, Span::width));
     let detail = shortened(
         &entry.detail,
         width
             .saturating_sub(entry.label.width().min(width * 3 / 4) + 1)
             .max(if entry.detail.contains(char::is_alphabetic) { LEAST_DETAIL } else { width / 2 }),
     );
-    Line::from(justified(
+    let line = justified(
         vec![Span::styled(entry.label.clone(), style)],
         vec![Span::styled(detail, theme.faint())],
         width,
-    ))
+    );
+    line.into_iter().chain(count).collect()
 }

@@ -6,7 +6,9 @@ use ratatui::style::Modifier;
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
-use super::text::{clipped, draw_line, justified, shortened, spans, split, width_of};
+use super::text::{
+    clipped, draw_line, justified, shortened, spans, split, width_of, width_of_words,
+};
 use super::theme::{Element, Theme};
 use crate::view::{Branch, Overlay, Picker, View};
 
@@ -65,7 +67,8 @@ fn draw_inspector(frame: &mut Frame, area: Rect, view: &View, theme: &Theme) {
     while let Some(at) =
         lines.iter().position(|line| width_of(line) > width).filter(|_| lines.len() < rows)
     {
-        let (kept, rest) = split(lines.remove(at), width);
+        let text: String = lines[at].iter().map(|span| &*span.content).collect();
+        let (kept, rest) = split(lines.remove(at), width_of_words(&text, width));
         lines.splice(at..at, [kept, rest]);
     }
     for (row, line) in lines.into_iter().enumerate() {

@@ -9,16 +9,32 @@ use super::text::{clipped, draw_line, spans};
 use super::theme::{Element, Theme};
 use crate::view::Excerpt;
 
-pub(super) fn draw(frame: &mut Frame, area: Rect, excerpt: &Excerpt, theme: &Theme) {
-    let Some(rows) = usize::from(area.height).checked_sub(1) else { return };
+/// The indices of the lines that fit.
+fn shown(area: Rect, excerpt: &Excerpt) -> impl Iterator<Item = usize> {
+    let rows = usize::from(area.height).saturating_sub(1);
+    (excerpt.focus.saturating_sub(rows / 2)..excerpt.lines.len()).take(rows)
+}
+
+/// The number of the line that is drawn on a row of the screen.
+pub(super) fn line_at(area: Rect, excerpt: &Excerpt, row: u16) -> Option<usize> {
+    Some(excerpt.lines[shown(area, excerpt).nth(row.checked_sub(area.y + 1)?.into())?].0)
+}
+
+pub(super) fn draw(
+    frame: &mut Frame,
+    area: Rect,
+    excerpt: &Excerpt,
+    is_focused: bool,
+    theme: &Theme,
+) {
     draw_rule(frame, area, &excerpt.title, "", theme);
     let digits = excerpt.lines.last().map_or(0, |(number, _)| number.to_string().len());
-    let lines = excerpt.lines.iter().enumerate().skip(excerpt.focus.saturating_sub(rows / 2));
-    for (row, (at, (number, code))) in lines.take(rows).enumerate() {
-        let (sign, style) = if at == excerpt.focus {
-            ("→", theme.of(Element::Focus))
-        } else {
-            (" ", theme.faint())
+    for (row, at) in shown(area, excerpt).enumerate() {
+        let (number, code) = &excerpt.lines[at];
+        let (sign, style) = match at == excerpt.focus {
+            true if is_focused => ("→", theme.of(Element::Selected)),
+            true if !excerpt.is_stale => ("→", theme.of(Element::Focus)),
+            _ => (" ", theme.faint()),
         };
         let gutter = Span::styled(format!(" {number:>digits$} {sign} "), style);
         let line = [gutter].into_iter().chain(spans(code.clone(), theme)).collect();

@@ -46,10 +46,15 @@ impl Screen {
 
     /// Stops the process as Ctrl-Z does, and returns once it is continued.
     pub(super) fn suspend(&mut self) -> io::Result<()> {
+        self.lend(|| emulate_default_handler(SIGTSTP))?
+    }
+
+    /// Gives the terminal back while `work` runs.
+    pub(super) fn lend<Outcome>(&mut self, work: impl FnOnce() -> Outcome) -> io::Result<Outcome> {
         give_back();
-        emulate_default_handler(SIGTSTP)?;
+        let outcome = work();
         self.terminal = new_terminal()?;
-        take_over()
+        take_over().map(|()| outcome)
     }
 }
 

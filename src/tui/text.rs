@@ -26,6 +26,12 @@ fn fitting(text: &str, width: usize) -> &str {
     &text[..end.map_or(text.len(), |(at, _)| at)]
 }
 
+/// The width of the whole words that fit, unless those are very few.
+pub(super) fn width_of_words(text: &str, width: usize) -> usize {
+    let words = fitting(text, width).trim_end_matches(|character| character != ' ').width();
+    if words > width / 2 { words } else { width }
+}
+
 /// `text`, or its start and an ellipsis.
 pub(super) fn shortened(text: &str, width: usize) -> String {
     match fitting(text, width) {

@@ -46,6 +46,19 @@ pub(crate) enum Action {
     ToggleAbsent,
     ToggleFindings,
     ToggleSource,
+    Problem(Direction),
+    Problems,
+    ToggleCosts,
+    Why,
+    Slice(Direction),
+    Hide,
+    Details,
+    EnterInlined,
+    ToggleInlined,
+    StatementsOfLine,
+    PointAtSource,
+    Edit,
+    ToggleGraph,
     Search(Direction),
     RepeatSearch(Direction),
     Mention(Direction),
@@ -70,6 +83,12 @@ impl Action {
                 | Self::Part(_)
                 | Self::Mention(_)
                 | Self::Trend
+                | Self::Why
+                | Self::Slice(_)
+                | Self::EnterInlined
+                | Self::StatementsOfLine
+                | Self::ToggleGraph
+                | Self::Hide
         )
     }
 }
@@ -83,10 +102,14 @@ impl View {
     pub(crate) fn act(&mut self, action: Action, count: Option<usize>) {
         self.touch();
         let times = count.unwrap_or(1);
-        if self.overlay.is_none()
-            && self.focus != Focus::Listing
-            && self.act_in_outline(action, times)
-        {
+        let is_done = match self.focus {
+            _ if self.overlay.is_some() => false,
+            Focus::Listing => false,
+            Focus::OutlineUnits | Focus::OutlineParts => self.act_in_outline(action, times),
+            Focus::Graph => self.act_in_graph(action),
+            Focus::Source => self.act_in_source(action, times),
+        };
+        if is_done {
             return;
         }
         match (&self.overlay, action) {
@@ -168,7 +191,20 @@ impl View {
                 self.wraps = !self.wraps;
                 self.keep_cursor_in_sight();
             }
-            Action::ToggleOriginal => self.shows_original = !self.shows_original,
+            Action::ToggleOriginal => self.toggle_original(),
+            Action::Problem(direction) => self.step_problem(direction, times),
+            Action::Problems => self.list_problems(),
+            Action::ToggleCosts => self.toggle_costs(),
+            Action::Why => self.explain(),
+            Action::Slice(direction) => self.show_slice(direction),
+            Action::Hide => self.list_noise(),
+            Action::Details => self.show_details(),
+            Action::EnterInlined => self.step_into_inlined(),
+            Action::ToggleInlined => self.toggle_inlined(),
+            Action::StatementsOfLine => self.list_statements_of_line(),
+            Action::PointAtSource => self.ask_for_source_line(),
+            Action::Edit => self.edit_source(),
+            Action::ToggleGraph => self.toggle_graph(),
             Action::ToggleOutline => {
                 (self.hides_outline, self.focus) = (!self.hides_outline, Focus::Listing)
             }
@@ -218,7 +254,7 @@ impl View {
         if let Some(job) = self.job.take().filter(|_| self.overlay.is_none()) {
             self.say(format!("Stopped {}.", job.label));
         } else if self.overlay.take().is_none() {
-            if self.focus == Focus::Listing && !self.highlights_search {
+            if self.focus == Focus::Listing && !self.highlights_search && !self.leave_slice() {
                 self.leave_comparison();
             }
             (self.highlights_search, self.focus) = (false, Focus::Listing);

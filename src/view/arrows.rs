@@ -21,6 +21,18 @@ const RIGHT: u8 = 8;
 const HEAD: u8 = 16;
 const LEAVES_UP: u8 = 32;
 const LEAVES_DOWN: u8 = 64;
+const BY_STROKES: [char; 16] =
+    [' ', '│', '│', '│', '─', '╯', '╮', '┤', '─', '╰', '╭', '├', '─', '┴', '┬', '┼'];
+
+/// The box character with strokes in these directions.
+pub(super) fn joint(up: bool, down: bool, left: bool, right: bool) -> char {
+    let strokes = [(up, UP), (down, DOWN), (left, LEFT), (right, RIGHT)];
+    BY_STROKES[strokes
+        .into_iter()
+        .filter(|&(has, _)| has)
+        .map(|(_, stroke)| usize::from(stroke))
+        .sum::<usize>()]
+}
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Arrow {
@@ -31,8 +43,6 @@ pub(crate) struct Arrow {
 
 impl Arrow {
     pub(crate) fn character(self) -> char {
-        const BY_STROKES: [char; 16] =
-            [' ', '│', '│', '│', '─', '╯', '╮', '┤', '─', '╰', '╭', '├', '─', '┴', '┬', '┼'];
         match self.strokes {
             strokes if strokes & HEAD != 0 => '→',
             LEAVES_UP => '↑',
@@ -55,7 +65,9 @@ impl View {
         let mut branches: Vec<Branch> =
             (0..lines.len()).flat_map(|from| branches_from(lines, from)).collect();
         let entered_from_below = |&to: &usize| {
-            self.heads_loop(&lines[to])
+            let last = lines[lines.len() - 1].row.cell(0);
+            Arc::ptr_eq(&last.section, &lines[to].row.cell(0).section)
+                && self.heads_loop(&lines[to])
                 && !branches
                     .iter()
                     .any(|branch| branch.to == to as isize && branch.from > branch.to)
@@ -99,8 +111,9 @@ impl View {
         let part = part.filter(|part| {
             cell.section.head_of(part) == cell.line && !line.continues && !line.is_pinned
         });
-        let is_whole = line.row.closed.is_some();
-        matches!(part.map(|part| part.kind), Some(PartKind::Block(block)) if !is_whole && self.flow(&cell.section).is_loop_header(block))
+        let is_whole =
+            line.row.closed.is_some_and(|fold| !matches!(fold.kind, FoldKind::Inlined(_)));
+        matches!(part.map(|part| part.kind), Some(PartKind::Block(block)) if !is_whole && self.facts(&cell.section).is_some_and(|facts| facts.flow.is_loop_header(block)))
     }
 }
 
@@ -133,9 +146,12 @@ fn branches_from(lines: &[ScreenLine], from: usize) -> Vec<Branch> {
         });
     let branch = |target: u32| {
         let shows_target = |other: &ScreenLine| {
+            let is_own = Arc::ptr_eq(&other.row.cell(0).section, section);
             !other.is_pinned
-                && other.row.cell(0).line == target
-                && Arc::ptr_eq(&other.row.cell(0).section, section)
+                && is_own
+                && (other.row.cell(0).line == target
+                    || other.row.closed.is_some()
+                        && other.row.extent.1.contains(&section.place(target).offset))
         };
         match lines.iter().position(shows_target) {
             Some(to) => (to != from).then(|| Branch {

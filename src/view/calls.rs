@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::picker::{Branch, Choice, Item, Picker, count_of};
 use super::{Overlay, View};
-use crate::analysis::{MOST_SITES, Site, call_sites_named, callers};
+use crate::analysis::{Facts, MOST_SITES, Severity, Site, call_sites_named, callers};
 use crate::dialect::Role;
 use crate::diff::Comparison;
 use crate::document::{Callees, Document, Loaded, Meter, Position, Region, Stopped};
-use crate::model::{Call, CallKind, SymbolKind, readable, short_name, with_readable_names};
+use crate::model::{
+    Call, CallKind, SymbolKind, readable, short_name, short_type, with_readable_names,
+};
 use crate::words::counted;
 
 enum Callee {
@@ -27,9 +31,7 @@ struct Absent {
 impl View {
     pub(super) fn descend(&mut self, caller: &Arc<Loaded>, call: &Call) {
         let name = match (call.kind, call.name.map(|name| readable(caller.str(name)))) {
-            (CallKind::Inlined(origin), name) => {
-                return self.enter_inlined(caller, origin, name.unwrap_or_default().into_owned());
-            }
+            (CallKind::Inlined, _) => return self.step_into_inlined(),
             (CallKind::Builtin, Some(name)) => {
                 return self.say(format!("{name} is built in, and has no body to descend into."));
             }
@@ -99,19 +101,6 @@ impl View {
         self.open_picker(Picker::new(format!("The body is not in this dump: {name}"), items));
     }
 
-    fn enter_inlined(&mut self, unit: &Loaded, origin: u32, name: String) {
-        let Some(function) = unit.function() else { return };
-        let first = function
-            .statements
-            .iter()
-            .find(|statement| function.origins_of(statement).any(|(id, _)| id == origin));
-        let Some(first) = first else {
-            return self.say(format!("Nothing is left of {name} here."));
-        };
-        self.begin_descent(Some(name));
-        self.show_line(unit.place(unit.text.line_at(first.span.start)));
-    }
-
     /// Finds a frame's function among the open files' IR.
     pub(super) fn descend_from_frame(&mut self, function: Option<String>) {
         let Some(function) = function else { return self.say("This frame has no symbol.") };
@@ -132,12 +121,15 @@ impl View {
         if unit.function().is_none() {
             return self.say("Only a function has calls to list; on a frame, gd goes to its IR.");
         }
-        let (title, cursor) = (self.document.caption(&unit.region), self.spot.cursor);
-        self.spawn("looking for callees", move |document, meter| call_items(document, &unit, meter), move |view, items| {
+        let (title, cursor, entered) =
+            (self.document.caption(&unit.region), self.spot.cursor, self.entered_frame(&unit));
+        let work =
+            move |document: &Document, meter: &Meter| call_items(document, &unit, entered, meter);
+        self.spawn("looking for callees", work, move |view, items| {
             if items.is_empty() {
                 return view.say("This function calls nothing but builtins.");
             }
-            let is_ahead = |item: &Item| matches!(item.choice, Choice::Call(site) if site.place >= cursor.place);
+            let is_ahead = |item: &Item| matches!(item.choice, Choice::Call(site) | Choice::Inlined(site, _) if site.place >= cursor.place);
             let selected = items.iter().position(is_ahead).unwrap_or(0);
             let title = format!("{} in {title}", counted(items.len(), "call"));
             view.open_picker(Picker { selected, ..Picker::new(title, items) });
@@ -229,8 +221,11 @@ fn signature(caller: &Loaded, call: &Call) -> String {
     if caller.region.form.fit.is_none() {
         return name.into_owned();
     }
-    let types: Vec<&str> =
-        call.argument_types.iter().map(|ty| ty.map_or("?", |ty| caller.str(ty))).collect();
+    let types: Vec<String> = call
+        .argument_types
+        .iter()
+        .map(|ty| short_type(ty.map_or("?", |ty| caller.str(ty))))
+        .collect();
     format!("{name}({})", types.join(", "))
 }
 
@@ -259,38 +254,74 @@ fn absent(
     })
 }
 
-fn call_items(document: &Document, unit: &Loaded, meter: &Meter) -> Result<Vec<Item>, Stopped> {
-    let calls = unit.function().into_iter().flat_map(|function| &function.calls);
-    let mut items = Vec::new();
-    for call in calls.filter(|call| call.kind != CallKind::Builtin).take(MOST_SITES) {
-        let line = unit.text.line_at(call.site.start);
-        let whereabouts = match (call.kind, document.callees(unit, call, meter)?.fitting.len()) {
-            (CallKind::Inlined(_), _) => "inlined".to_owned(),
-            _ if call.name.is_none() => "indirect".to_owned(),
-            (_, 0) => "not in this dump".to_owned(),
-            (_, 1) => String::new(),
-            (_, several) => format!("{several} bodies fit"),
+/// The calls of a function or of one inlined frame of it, and the frames inlined directly into that.
+fn call_items(
+    document: &Document,
+    unit: &Loaded,
+    frame: Option<u32>,
+    meter: &Meter,
+) -> Result<Vec<Item>, Stopped> {
+    let (facts, annotations) = (Facts::of(unit), document.annotations(unit, meter)?);
+    let (mut items, mut listed, mut tallies) =
+        (Vec::new(), FxHashSet::default(), FxHashMap::default());
+    for (index, statement) in
+        unit.function().into_iter().flat_map(|function| function.statements.iter().enumerate())
+    {
+        let is_inside =
+            frame.is_none_or(|frame| annotations.frames_of(index).any(|other| other == frame));
+        if !is_inside || items.len() >= MOST_SITES {
+            continue;
+        }
+        let line = unit.text.line_at(statement.span.start);
+        let inlined = annotations.frames_of(index).take_while(|&other| Some(other) != frame).last();
+        if let Some(id) = inlined.filter(|&id| listed.insert(id)) {
+            let inlined = &annotations.inlined[id as usize];
+            let line = inlined.note.unwrap_or(line);
+            let choice = Choice::Inlined(unit.position(unit.text.line_span(line).start), id);
+            let item = Item::new(short_name(&inlined.function, 0), choice);
+            items.push(Item {
+                line: Some(unit.line_number(line)),
+                detail: "inlined".to_owned(),
+                ..item
+            });
+        }
+        let Some(call) = unit.call_of(statement).filter(|call| call.kind != CallKind::Builtin)
+        else {
+            continue;
         };
-        let statement = unit.statement_on(line);
-        let flags = statement
-            .into_iter()
-            .flat_map(|statement| statement.flags.iter())
-            .map(|flag| flag.name().replace('-', " "));
+        let bodies = document.callees(unit, call, meter)?.fitting;
+        let whereabouts = match &bodies[..] {
+            _ if call.name.is_none() => Some("indirect".to_owned()),
+            [] => Some("not in this dump".to_owned()),
+            [body] => tallies
+                .entry(body.place())
+                .or_insert_with(|| problems_inside(document, body))
+                .clone(),
+            several => Some(format!("{} bodies fit", several.len())),
+        };
+        let own = facts
+            .problems_in(index as u32..index as u32 + 1)
+            .iter()
+            .filter(|problem| problem.severity != Severity::Cost);
         let notes: Vec<String> =
-            flags.chain(Some(whereabouts.clone()).filter(|text| !text.is_empty())).collect();
-        let result = statement
-            .and_then(|statement| statement.ty)
-            .map(|ty| format!(" → {}", unit.str(ty)))
-            .unwrap_or_default();
+            own.map(|problem| problem.kind.words()).chain(whereabouts).collect();
+        let result = statement.ty.map(|ty| format!(" → {}", unit.str(ty))).unwrap_or_default();
         items.push(Item {
             line: Some(unit.line_number(line)),
             detail: notes.join(" · "),
-            is_dead_end: matches!(whereabouts.as_str(), "indirect" | "not in this dump"),
+            is_dead_end: bodies.is_empty(),
             ..Item::new(
-                signature(unit, call) + &result,
+                signature(unit, call) + &short_type(&result),
                 Choice::Call(unit.position(call.site.start)),
             )
         });
     }
     Ok(items)
+}
+
+fn problems_inside(document: &Document, body: &Region) -> Option<String> {
+    let mut problems = Facts::of(&document.unit(body)).problems;
+    problems.retain(|problem| problem.severity != Severity::Cost);
+    problems.dedup_by_key(|problem| problem.statement);
+    (!problems.is_empty()).then(|| format!("{} inside", counted(problems.len(), "problem")))
 }

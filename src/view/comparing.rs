@@ -172,12 +172,19 @@ impl View {
         }
     }
 
-    /// Right side, left side, outline.
+    /// Right side, left side, graph, source, outline.
     pub(super) fn switch_pane(&mut self) {
         let is_paired = self.comparison().is_some();
         let side = match self.focus {
             Focus::Listing if is_paired && self.spot.side == 1 => 0,
-            Focus::Listing if self.geometry.has_room_for_outline => {
+            Focus::Listing if self.shows_graph() => return self.focus = Focus::Graph,
+            Focus::Listing | Focus::Graph
+                if self.excerpt().is_some_and(|excerpt| !excerpt.lines.is_empty())
+                    && !is_paired =>
+            {
+                return self.focus = Focus::Source;
+            }
+            Focus::Listing | Focus::Graph | Focus::Source if self.geometry.has_room_for_outline => {
                 (self.focus, self.hides_outline) = (Focus::OutlineUnits, false);
                 return;
             }

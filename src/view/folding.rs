@@ -5,6 +5,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::View;
+use super::hiding::{UNTRIMMED, WHOLE_LINE};
+use super::rows::{Cell, Row};
 use crate::document::{Direction, Place, Position};
 
 /// A stretch of lines that can close into one row.
@@ -22,6 +24,8 @@ pub(crate) enum FoldKind {
     Region,
     /// A block, frame or table.
     Part,
+    /// This stretch of an inlined call.
+    Inlined(u32),
     /// Frames that are a recursion, a library's, or without symbols.
     Run,
     /// This many threads that the filter hides.
@@ -32,7 +36,7 @@ pub(crate) enum FoldKind {
 
 impl Fold {
     pub(super) fn is_part_or_run(&self) -> bool {
-        matches!(self.kind, FoldKind::Part | FoldKind::Run)
+        matches!(self.kind, FoldKind::Part | FoldKind::Run | FoldKind::Inlined(_))
     }
 }
 
@@ -50,13 +54,15 @@ enum Level {
 pub(super) struct Folds {
     level: Level,
     exceptions: FxHashMap<(Place, FoldKind), bool>,
-    /// The ellipses within lines that were opened.
+    pub(super) closes_inlined: bool,
+    /// The ellipses within lines that were opened, and the lines that were brought out of hiding.
     pub(super) opened: Rc<FxHashSet<Position>>,
 }
 
 impl Folds {
     pub(super) fn is_closed(&self, fold: &Fold) -> bool {
         self.exceptions.get(&(fold.start, fold.kind)).copied().unwrap_or(match self.level {
+            _ if matches!(fold.kind, FoldKind::Inlined(_)) => fold.starts_closed,
             Level::AsOpened => fold.starts_closed,
             Level::AllOpen => false,
             Level::PartsClosed => fold.kind != FoldKind::Region || fold.starts_closed,
@@ -72,32 +78,53 @@ impl View {
         }
     }
 
-    /// Opens the folds that hide a byte.
+    /// Opens the folds that hide a byte, and brings it out of hiding.
     pub(super) fn reveal(&mut self, place: Place, column: u32) {
-        let cell = self.cell_at(place);
-        self.hides_absent &= !super::rows::is_absent_local(&cell.section, cell.line);
-        // Folds nest no deeper: a pair, a run of blocks, a block and a stretch of it.
-        for _ in 0..4 {
-            let row = self.row_at(place);
-            let Some(fold) = row.closed else { return };
-            let shows_it = |cell: &super::Cell| {
-                let section = &cell.section;
-                let position = section.text.line_span(section.line_at(place)).start + column;
-                section.region.file == place.file
-                    && section.bytes.contains(&place.offset)
-                    && row.shown(cell).spans().any(|span| span.contains(position))
+        let own = self.cell_at(place);
+        let position = own.span().start + column;
+        let is_shown = |row: &Row| {
+            let is_own = |cell: &&Cell| {
+                cell.section.region == own.section.region
+                    && cell.section.bytes.contains(&place.offset)
             };
-            if row.cells().any(shows_it) {
-                return;
-            }
-            self.set_fold(&fold, false);
+            row.cells()
+                .filter(is_own)
+                .any(|cell| row.shown(cell).spans().any(|span| span.contains(position)))
+        };
+        if self.is_filtered_out(&own.section, own.line) {
+            self.open_within(Position { place: own.place(), column: WHOLE_LINE });
         }
+        let mut row = self.row_at(place);
+        while let Some(fold) = row.closed.filter(|_| !is_shown(&row)) {
+            self.set_fold(&fold, false);
+            row = self.row_at(place);
+        }
+        if !is_shown(&row) && position < own.span().end {
+            self.open_within(Position { place: own.place(), column: UNTRIMMED });
+        }
+    }
+
+    pub(super) fn open_within(&mut self, position: Position) {
+        Rc::make_mut(&mut Rc::make_mut(&mut self.spot.folds).opened).insert(position);
+    }
+
+    pub(super) fn toggle_inlined(&mut self) {
+        let folds = Rc::make_mut(&mut self.spot.folds);
+        folds.closes_inlined = !folds.closes_inlined;
+        folds.exceptions.retain(|&(_, kind), _| !matches!(kind, FoldKind::Inlined(_)));
+        self.with_sources(|view, _| {
+            view.settle_in_sight();
+            view.settle_in_folds();
+        });
     }
 
     pub(super) fn toggle_fold(&mut self) {
         let row = self.cursor_row();
         match row.closed.or(row.heads).or(row.innermost) {
             Some(fold) => self.set_fold(&fold, row.closed.is_none()),
+            None if self.shows_original => {
+                self.say("The text is shown as it was saved; R folds it again.")
+            }
             None => self.say("Nothing to fold here."),
         }
         self.settle_in_folds();
@@ -112,31 +139,26 @@ impl View {
         self.settle_in_folds();
     }
 
-    pub(super) fn open_ellipsis(&mut self) {
-        let folds = Rc::make_mut(&mut self.spot.folds);
-        Rc::make_mut(&mut folds.opened).insert(self.spot.cursor);
-    }
-
     /// Goes round from the shortest names to the whole ones.
     pub(super) fn change_depth(&mut self, direction: Direction) {
         const DEPTHS: [u8; 5] = [0, 1, 2, 3, u8::MAX];
         let step = if direction == Direction::Forward { 1 } else { DEPTHS.len() - 1 };
         let at = DEPTHS.iter().position(|&depth| depth == self.depth).unwrap_or(0);
         self.depth = DEPTHS[(at + step) % DEPTHS.len()];
-        Rc::make_mut(&mut self.spot.folds).opened = Rc::default();
+        self.settle_in_sight();
         self.settle_in_folds();
     }
 
     pub(super) fn toggle_absent(&mut self) {
         self.hides_absent = !self.hides_absent;
-        self.land_on(&self.cursor_row());
-        self.keep_cursor_in_sight();
+        self.settle_in_sight();
     }
 
     pub(super) fn close_folds(&mut self) {
         let folds = &self.spot.folds;
-        let parts_are_closed =
-            folds.exceptions.iter().all(|(&(_, kind), &closed)| closed || kind == FoldKind::Region);
+        let parts_are_closed = folds.exceptions.iter().all(|(&(_, kind), &closed)| {
+            closed || matches!(kind, FoldKind::Region | FoldKind::Inlined(_))
+        });
         let again =
             matches!(folds.level, Level::PartsClosed | Level::AllClosed) && parts_are_closed;
         self.set_level(if again { Level::AllClosed } else { Level::PartsClosed });

@@ -1,11 +1,13 @@
 //! Enter, `gd` and `gr`: from a name to its definition and its uses.
 
+use super::folding::FoldKind;
 use super::picker::Picker;
 use super::{Here, View};
 use crate::analysis::{Site, global_uses, local_sites};
 use crate::document::{Document, Meter, Position, Region, Stopped};
 use crate::model::{
-    Access, Call, CallKind, Owner, PartKind, SymbolId, SymbolKind, TokenKind, address_of, readable,
+    Access, Call, CallKind, Owner, PartKind, SourceLine, StatementKind, SymbolId, SymbolKind,
+    TokenKind, address_of, readable,
 };
 use crate::words::counted;
 
@@ -18,6 +20,11 @@ pub(super) enum Follow<'a> {
     Variables,
     Holders(u64),
     OpenEllipsis,
+    Inlined,
+    /// From an error message to the statement that it quotes.
+    Quoted(Position),
+    Place(SourceLine),
+    ProbeCopies,
     Nothing,
 }
 
@@ -62,7 +69,15 @@ impl View {
         let row = self.cursor_row();
         let has_variables =
             here.frame().is_some_and(|frame| frame.arguments.len() + frame.locals.len() > 0);
+        let quoted = self
+            .problems
+            .complaints()
+            .and_then(|complaints| complaints.target_of(self.spot.cursor.place));
+        let is_region = row.closed.is_some_and(|fold| !matches!(fold.kind, FoldKind::Inlined(_)));
         match here.pointer() {
+            _ if !is_region && self.frame_on_row(here).is_some() && self.comparison().is_none() => {
+                return Follow::Inlined;
+            }
             _ if row.closed.is_some() && !row.is_frame() => return Follow::OpenFold,
             _ if row.shown(row.cell(self.spot.side)).has_ellipsis_at(here.in_text) => {
                 return Follow::OpenEllipsis;
@@ -71,6 +86,20 @@ impl View {
             None if has_variables => return Follow::Variables,
             None if row.closed.is_some() => return Follow::OpenFold,
             None => {}
+        }
+        let is_probe = here
+            .section
+            .statement_on(here.line)
+            .is_some_and(|statement| statement.kind == StatementKind::Probe);
+        let is_free =
+            here.symbol().is_none() && here.call().is_none() && self.document.has_functions();
+        match (quoted, here.mentioned_place().filter(|_| is_free)) {
+            (Some(target), _) => return Follow::Quoted(target),
+            (_, Some(place)) => return Follow::Place(place),
+            _ if is_probe && here.token().is_none_or(|token| token.kind != TokenKind::Metadata) => {
+                return Follow::ProbeCopies;
+            }
+            _ => {}
         }
         let leads_on = |call: &&Call| call.kind != CallKind::Builtin && call.name.is_some();
         match (here.call(), here.symbol()) {
@@ -94,7 +123,11 @@ impl View {
             Follow::Uses => self.list_uses(),
             Follow::Variables => self.list_variables(),
             Follow::Holders(address) => self.list_holders(address),
-            Follow::OpenEllipsis => self.open_ellipsis(),
+            Follow::OpenEllipsis => self.open_within(self.spot.cursor),
+            Follow::Inlined => self.step_into_inlined(),
+            Follow::Quoted(target) => self.jump_to(target),
+            Follow::Place(place) => self.list_statements_at(place),
+            Follow::ProbeCopies => self.list_probe_copies(),
             Follow::Nothing => self.say("Nothing to follow here."),
         }
     }
@@ -202,9 +235,10 @@ impl View {
 
     /// The end of the block above, where control falls from there with no branch to name this one.
     fn falls_into(&self, here: &Here, block: u32, named_at: &[Site]) -> Option<Site> {
-        let above = block
-            .checked_sub(1)
-            .filter(|above| self.flow(&here.section).predecessors(block).contains(above))?;
+        let above = block.checked_sub(1).filter(|above| {
+            self.facts(&here.section)
+                .is_some_and(|facts| facts.flow.predecessors(block).contains(above))
+        })?;
         let function = here.section.function()?;
         let last = function.statements_of(&function.blocks[above as usize]).last()?;
         let site = Site::new(&here.section, last.span.start);

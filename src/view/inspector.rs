@@ -1,15 +1,17 @@
 //! Describes the token under the cursor and its statement. It reads little and never waits: what
 //! would take longer is left for a key to look up.
 
+use std::sync::Arc;
+
 use super::follow::undefined;
-use super::summary::{Phrase, name_list, short_place, successors};
-use super::{Here, View};
-use crate::analysis::{Site, local_sites};
+use super::summary::{Phrase, name_list, successors};
+use super::{Focus, Here, View};
+use crate::analysis::{Problem, Site, local_sites};
 use crate::diff::EditKind;
 use crate::document::{Loaded, Meter};
 use crate::model::{
-    Access, Call, CallKind, Owner, Statement, SymbolId, SymbolKind, TokenKind, demangle, readable,
-    with_readable_names,
+    Access, Call, CallKind, Owner, SymbolId, SymbolKind, TokenKind, TypeTree, Whence, demangle,
+    readable, short_name, short_type, with_readable_names,
 };
 use crate::words::{counted, one_line};
 
@@ -42,21 +44,37 @@ impl View {
             pair.and_then(|pair| pair.note())
                 .map(|note| Phrase::default().with(note, TokenKind::UnstableType)),
         );
-        let statement = section.statement_on(here.line);
+        let is_on_blocks = matches!(self.focus, Focus::Graph | Focus::OutlineParts);
+        if let Some(block) = self
+            .block_here()
+            .filter(|_| is_on_blocks)
+            .and_then(|block| self.describe_block(section, block))
+        {
+            return vec![block];
+        }
+        let (statement, index) =
+            (section.statement_on(here.line), section.statement_index_on(here.line));
+        lines.extend(index.and_then(|index| self.describe_problem(section, index as u32)));
+        let probe = self.probe_copies(&here).map(|(name, copies)| {
+            Phrase::default()
+                .with(name, TokenKind::Global)
+                .faint(format!("  stands in {}", counted(copies.len(), "place")))
+        });
         match here.token().and_then(|token| token.symbol) {
+            _ if probe.is_some() => lines.extend(probe),
             Some(id) if section.symbol(id).kind.is_global() => {
                 lines.extend(self.describe_global(section, id))
             }
             Some(id) => lines.extend(self.describe_local(&here, id)),
-            None => {
-                lines.extend(statement.and_then(|statement| statement.type_tree).map(|tree| {
-                    labelled("type tree").with(quote(section.str(tree)), TokenKind::Type)
-                }))
-            }
+            None => lines.extend(
+                statement
+                    .and_then(|statement| statement.type_tree)
+                    .map(|tree| describe_tree(section.str(tree))),
+            ),
         }
         lines.extend(self.describe_change(&here));
         lines.extend(here.call().and_then(|call| self.describe_call(section, call)));
-        lines.extend(statement.and_then(|statement| self.describe_statement(section, statement)));
+        lines.extend(index.and_then(|index| self.describe_source(section, index)));
         if lines.is_empty() {
             lines.push(self.describe_region(section));
         }
@@ -126,20 +144,7 @@ impl View {
         let mut facts = vec![symbol.kind.noun().to_owned()];
         let (mut tree, mut more) = (symbol.type_tree, Vec::new());
         match (symbol.owner, section.function()) {
-            (Owner::Block(block), Some(function)) => {
-                let flow = self.flow(section);
-                let predecessors = flow
-                    .predecessors(block)
-                    .into_iter()
-                    .map(|from| function.blocks[from as usize].label);
-                let successors = successors(section, &function.blocks[block as usize]);
-                facts.extend(flow.is_loop_header(block).then(|| "loop header".to_owned()));
-                facts.extend(
-                    (predecessors.len() > 0)
-                        .then(|| format!("from {}", name_list(section, predecessors))),
-                );
-                facts.extend((!successors.is_empty()).then(|| format!("to {successors}")));
-            }
+            (Owner::Block(block), _) => return Vec::from_iter(self.describe_block(section, block)),
             (owner, function) => {
                 if let (Owner::Statement(index), Some(function)) = (owner, function) {
                     let statement = &function.statements[index as usize];
@@ -157,7 +162,7 @@ impl View {
             }
         }
         more.extend(
-            tree.map(|tree| labelled("type tree").with(quote(section.str(tree)), TokenKind::Type)),
+            tree.map(|tree| describe_tree(section.str(tree))).or_else(|| abstract_value(here, id)),
         );
         if !writes.is_empty() {
             more.push(describe_writes(section, symbol.kind, &writes));
@@ -174,7 +179,7 @@ impl View {
         );
         first = first.faint(format!("  {}", facts.join(" · ")));
         if let Some(ty) = symbol.ty {
-            first = first.faint(" · ").with(quote(section.str(ty)), TokenKind::Type);
+            first = first.faint(" · ").with(quote(&short_type(section.str(ty))), TokenKind::Type);
         }
         [first].into_iter().chain(more).collect()
     }
@@ -210,7 +215,7 @@ impl View {
         let name = quote(&readable(section.str(call.name?)));
         let whereabouts = match call.kind {
             CallKind::Builtin => return None,
-            CallKind::Inlined(_) => "inlined here".to_owned(),
+            CallKind::Inlined => "inlined here".to_owned(),
             CallKind::Direct | CallKind::Indirect => match self
                 .document
                 .callees(section, call, &Meter::quick())
@@ -229,26 +234,88 @@ impl View {
         Some(labelled("calls").with(name, TokenKind::Callee).faint(format!("  {whereabouts}")))
     }
 
-    /// Its problems, its place in the source, and the frames that it was inlined from.
-    fn describe_statement(&self, section: &Loaded, statement: &Statement) -> Option<Phrase> {
-        let mut phrase = Phrase::default();
-        for flag in statement.flags.iter() {
-            phrase = phrase
-                .with(format!("! {}  ", flag.name().replace('-', " ")), TokenKind::UnstableType);
-        }
-        if let Some(source) = self.document.source_of(section, statement, &Meter::quick()) {
-            phrase = phrase.faint("at ").with(short_place(&source) + "  ", TokenKind::Location);
-        }
-        let origins = section.function()?.origins_of(statement).take(32);
-        let functions: Vec<&str> = origins
-            .filter_map(|(_, origin)| origin.function)
-            .map(|name| section.str(name))
-            .collect();
-        if !functions.is_empty() {
-            phrase = phrase.faint(format!("in {}", functions.join(" ‹ ")));
-        }
-        (!phrase.0.is_empty()).then_some(phrase)
+    pub(super) fn describe_block(&self, section: &Arc<Loaded>, index: u32) -> Option<Phrase> {
+        let (function, facts) = (section.function()?, self.facts(section)?);
+        let (block, flow) = (&function.blocks[index as usize], &facts.flow);
+        let label = |block: u32| function.blocks[block as usize].label;
+        let (predecessors, depth) = (flow.predecessors(index), facts.loops.depth(index));
+        let words = [
+            Some(if flow.is_loop_header(index) { "loop header" } else { "block" }.to_owned()),
+            (depth > 0).then(|| format!("loop depth {depth}")),
+            flow.is_unreachable(index).then(|| "unreachable".to_owned()),
+            flow.only_throws(index).then(|| "only throws".to_owned()),
+            (!predecessors.is_empty()).then(|| {
+                format!("from {}", name_list(section, predecessors.iter().map(|&from| label(from))))
+            }),
+            (!block.successors.is_empty()).then(|| format!("to {}", successors(section, block))),
+            flow.immediate_dominator(index)
+                .map(|dominator| format!("dominator {}", section.name_of(label(dominator)))),
+        ];
+        let words: Vec<String> = words.into_iter().flatten().collect();
+        Some(
+            Phrase::default()
+                .with(section.name_of(block.label), TokenKind::Label)
+                .faint(format!("  {}", words.join(" · "))),
+        )
     }
+
+    /// Innermost first: each place, and the inlined function that it is in.
+    pub(super) fn inlining_stack(&self, section: &Arc<Loaded>, statement: usize) -> Vec<Phrase> {
+        let Some(sources) = self.sources(section) else { return Vec::new() };
+        let annotations = &sources.annotations;
+        let level = |whence: Whence| {
+            let place = annotations.place(whence).map(|place| match place.column {
+                0 => place.short(),
+                column => format!("{}:{column}", place.short()),
+            });
+            let function = whence
+                .inlined
+                .map(|frame| short_name(&annotations.inlined[frame as usize].function, 0));
+            let joint = if place.is_some() && function.is_some() { " in " } else { "" };
+            (place.is_some() || function.is_some()).then(|| {
+                Phrase::default()
+                    .with(place.unwrap_or_default(), TokenKind::Location)
+                    .faint(joint)
+                    .with(function.unwrap_or_default(), None)
+            })
+        };
+        annotations.stack_of(statement).filter_map(level).collect()
+    }
+
+    fn describe_source(&self, section: &Arc<Loaded>, statement: usize) -> Option<Phrase> {
+        let levels = self.inlining_stack(section, statement).into_iter();
+        let stack =
+            levels.reduce(|inner, outer| Phrase([inner.faint(" ‹ ").0, outer.0].concat()))?;
+        let has_place = stack.0.first().is_some_and(|(place, _)| !place.is_empty());
+        Some(Phrase([labelled(if has_place { "at" } else { "in" }).0, stack.0].concat()))
+    }
+
+    fn describe_problem(&self, section: &Arc<Loaded>, statement: u32) -> Option<Phrase> {
+        let problem = self
+            .problems_in(section, statement..statement + 1)
+            .into_iter()
+            .min_by_key(Problem::rank)?;
+        let heading = format!("{} {}: ", problem.severity.sign(), problem.kind.words());
+        Some(
+            Phrase::default()
+                .with(heading, problem.severity.token_kind())
+                .with(problem.message, None),
+        )
+    }
+}
+
+/// What the compiler has proved of a value in the cursor's block, at its end if that is printed.
+fn abstract_value(here: &Here, id: SymbolId) -> Option<Phrase> {
+    let (section, block) = (&here.section, here.section.block_on(here.line)?);
+    let values = &section.function()?.abstract_values;
+    let own = &values[values.partition_point(|value| value.0 < block)
+        ..values.partition_point(|value| value.0 <= block)];
+    let &(.., value) = own.iter().rfind(|value| value.1 == id)?;
+    Some(labelled("in this block").with(quote(section.str(value)), TokenKind::Type))
+}
+
+fn describe_tree(tree: &str) -> Phrase {
+    labelled("type tree").with(quote(&TypeTree::parse(tree).compressed()), TokenKind::Type)
 }
 
 fn describe_writes(section: &Loaded, kind: SymbolKind, writes: &[Site]) -> Phrase {

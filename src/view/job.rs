@@ -84,3 +84,45 @@ impl View {
         self.job.is_some()
     }
 }
+
+/// A result that is worked out in the background, once something asks for it.
+#[derive(Default)]
+pub(super) enum Lazy<Found> {
+    #[default]
+    Unasked,
+    Running(Task<Found>),
+    Done(Option<Arc<Found>>),
+}
+
+impl<Found: Send + 'static> Lazy<Found> {
+    pub(super) fn ask(
+        &mut self,
+        document: &Arc<Document>,
+        work: impl FnOnce(&Document, &Meter) -> Result<Found, Stopped> + Send + 'static,
+    ) {
+        if matches!(self, Self::Unasked) {
+            *self = Self::Running(Task::start(document, work));
+            self.wait(if document.is_busy() { Duration::ZERO } else { GRACE / 2 });
+        }
+    }
+
+    fn wait(&mut self, patience: Duration) {
+        if let Self::Running(task) = self
+            && let Some(result) = task.wait(patience)
+        {
+            *self = Self::Done(result.ok().map(Arc::new));
+        }
+    }
+
+    pub(super) fn poll(&mut self) {
+        self.wait(Duration::ZERO);
+    }
+
+    pub(super) fn get(&self) -> Option<&Arc<Found>> {
+        if let Self::Done(found) = self { found.as_ref() } else { None }
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        matches!(self, Self::Running(_))
+    }
+}

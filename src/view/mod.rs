@@ -5,20 +5,29 @@ mod arrangement;
 mod arrows;
 mod calls;
 mod comparing;
+mod details;
+mod diagram;
 mod entries;
 mod finder;
 mod folding;
 mod follow;
 mod glyphs;
+mod graph;
+mod hiding;
 mod highlight;
 mod history;
+mod inlined;
 mod inspector;
 mod job;
 mod motion;
+mod notes;
 mod outline;
+mod outline_blocks;
 mod paired;
 mod passes;
 mod picker;
+mod places;
+mod problems;
 mod rows;
 mod scroll;
 mod searching;
@@ -26,17 +35,21 @@ mod shown;
 mod source_pane;
 mod stack_lists;
 mod status;
+mod studies;
 mod summary;
 mod threads;
 mod variables;
 
-use std::cell::RefCell;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 pub(crate) use action::Action;
 pub(crate) use arrows::{ARROW_COLUMNS, Arrow};
 pub(crate) use glyphs::Glyph;
+pub(crate) use notes::Notes;
 pub(crate) use outline::OutlineEntry;
 pub(crate) use picker::{Branch, Picker};
 pub(crate) use rows::Cell;
@@ -45,15 +58,18 @@ pub(crate) use searching::Prompt;
 pub(crate) use source_pane::Excerpt;
 pub(crate) use summary::Phrase;
 
-use crate::analysis::Flow;
 use crate::diff::{Comparison, Options};
 use crate::document::{Direction, Document, Loaded, Meter, Pattern, Place, Position, Region};
-use crate::model::Token;
+use crate::model::{Noises, Token};
 use folding::Folds;
+use graph::GraphPane;
+use hiding::Sieve;
 use history::{Descent, History};
 use job::Job;
 use passes::{Log, LogTask};
+use problems::Problems;
 use source_pane::SourcePane;
+use studies::Studies;
 use threads::Stacks;
 
 pub(crate) struct View {
@@ -68,10 +84,15 @@ pub(crate) struct View {
     pub(crate) wraps: bool,
     pub(crate) shows_original: bool,
     pub(crate) hides_outline: bool,
-    /// How many brackets of a name, and folders of a path, stay open.
+    /// How many brackets of a name or type, and folders of a path, stay open.
     depth: u8,
     /// Whether variables that were optimised out are hidden.
     hides_absent: bool,
+    hidden: Noises,
+    problems: Problems,
+    graph: GraphPane,
+    /// In the outline, by unit and header.
+    closed_loops: FxHashSet<(Place, u32)>,
     stacks: Stacks,
     source: SourcePane,
     options: Options,
@@ -89,7 +110,9 @@ pub(crate) struct View {
     seeks_first_unit: bool,
     /// Whether the user has done nothing yet, so that a better place to start is welcome.
     is_untouched: bool,
-    flows: RefCell<Vec<(Arc<Loaded>, Rc<Flow>)>>,
+    studies: Studies,
+    /// A file and a line for the terminal to open an editor on.
+    pub(crate) wants_editor: Option<(PathBuf, u32)>,
     pub(crate) has_quit: bool,
 }
 
@@ -108,6 +131,7 @@ struct Spot {
     /// In a comparison, the pane that the cursor prefers.
     side: usize,
     folds: Rc<Folds>,
+    sieve: Option<Rc<Sieve>>,
     descent: Option<Rc<Descent>>,
 }
 
@@ -117,6 +141,14 @@ pub(crate) enum Focus {
     OutlineUnits,
     /// The blocks or frames of one unit.
     OutlineParts,
+    Graph,
+    Source,
+}
+
+impl Focus {
+    pub(crate) fn is_outline(self) -> bool {
+        matches!(self, Self::OutlineUnits | Self::OutlineParts)
+    }
 }
 
 pub(crate) enum Overlay {
@@ -153,6 +185,10 @@ impl View {
             hides_outline: false,
             depth: 0,
             hides_absent: false,
+            hidden: Noises::usual(),
+            problems: Problems::default(),
+            graph: GraphPane::default(),
+            closed_loops: FxHashSet::default(),
             stacks: Stacks::default(),
             source: SourcePane::default(),
             options: Options::default(),
@@ -166,7 +202,8 @@ impl View {
             job: None,
             seeks_first_unit: true,
             is_untouched: true,
-            flows: RefCell::default(),
+            studies: Studies::default(),
+            wants_editor: None,
             has_quit: false,
         }
     }
@@ -194,12 +231,14 @@ impl View {
 
     /// Takes in what the background has found since the last call.
     pub(crate) fn poll(&mut self) {
+        self.studies.poll();
         self.poll_job();
         if self.seeks_first_unit {
             self.seek_first_unit();
         }
         self.poll_log();
         self.poll_stacks();
+        self.poll_problems();
         self.poll_source();
     }
 
@@ -225,6 +264,8 @@ impl View {
             || self.log_task.is_some()
             || self.stacks.is_busy()
             || self.source.is_busy()
+            || self.studies.is_busy()
+            || self.problems.is_busy()
             || self.seeks_first_unit
             || self.document.is_busy()
     }
@@ -254,19 +295,5 @@ impl View {
         let here = self.here();
         let token = *here.token().filter(|token| token.is_stop())?;
         Some((here.section, token))
-    }
-
-    fn flow(&self, section: &Arc<Loaded>) -> Rc<Flow> {
-        const KEPT: usize = 32;
-        let mut flows = self.flows.borrow_mut();
-        if let Some((_, flow)) = flows.iter().find(|(known, _)| Arc::ptr_eq(known, section)) {
-            return Rc::clone(flow);
-        }
-        if flows.len() == KEPT {
-            flows.remove(0);
-        }
-        let flow = Rc::new(Flow::of(section));
-        flows.push((Arc::clone(section), Rc::clone(&flow)));
-        flow
     }
 }

@@ -1,11 +1,13 @@
 //! Moving the cursor by rows, tokens, blocks and units.
 
+use super::hiding::{Sight, UNTRIMMED};
 use super::rows::Row;
 use super::{Action, Focus, View};
 use crate::dialect::Role;
 use crate::document::Direction::{self, Backward, Forward};
-use crate::document::{Document, Place, Region};
+use crate::document::{Document, Place, Position, Region};
 use crate::model::{Access, CallKind, Part, PartKind, Token, TokenKind};
+use crate::source::Span;
 
 /// A count of rows is cut to this, as each row is visited. `:N` goes any distance.
 pub(super) const LONGEST_WALK: usize = 100_000;
@@ -19,9 +21,14 @@ impl View {
         let width = self.geometry.text_width * if self.wraps { self.geometry.height } else { 1 };
         let (visible, _) =
             row.shown(cell).window(if self.wraps { 0 } else { self.spot.pan }, width);
-        let starts = visible
-            .iter()
-            .filter_map(|glyph| glyph.token.filter(|token| token.span.start == glyph.position));
+        // A name whose start is out of sight is no place to land, but one with a hidden prefix is.
+        let is_cut = |token: &Token| {
+            self.spot.pan > 0
+                && visible.first().is_some_and(|first| token.span.start < first.position)
+        };
+        let starts = visible.iter().filter_map(|glyph| {
+            Some((glyph.token.filter(|token| !is_cut(token))?, glyph.position))
+        });
         let is_callee = |token: &Token| {
             token.kind == TokenKind::Callee
                 || section.calls_in(token.span).iter().any(|call| call.kind != CallKind::Builtin)
@@ -43,14 +50,14 @@ impl View {
             _ => 4,
         };
         let best = starts
-            .filter(|token| {
+            .filter(|(token, _)| {
                 token.is_stop()
                     || section
                         .calls_in(token.span)
                         .iter()
                         .any(|call| call.kind != CallKind::Builtin)
             })
-            .min_by_key(rank);
+            .min_by_key(|(token, _)| rank(token));
         let statement_start =
             section.statement_on(cell.line).map_or(0, |statement| statement.span.start);
         let first_word = || {
@@ -62,7 +69,7 @@ impl View {
                 .map(|glyph| glyph.position)
         };
         let position =
-            best.map(|token| token.span.start).or_else(first_word).unwrap_or(cell.span().start);
+            best.map(|(_, position)| position).or_else(first_word).unwrap_or(cell.span().start);
         self.spot.cursor = section.position(position);
     }
 
@@ -76,7 +83,30 @@ impl View {
         self.keep_cursor_in_sight();
     }
 
+    /// Shows the cursor's line in full, if its end is hidden and has names to follow.
+    fn reveal_line_end(&mut self) {
+        let row = self.cursor_row();
+        let cell = row.cell(self.spot.side);
+        let shown_until = row.shown(cell).spans().next_back().map_or(u32::MAX, |span| span.end);
+        let rest =
+            cell.section.tokens_in(Span { start: shown_until.min(cell.span().end), ..cell.span() });
+        if row.closed.is_none()
+            && rest.iter().any(|token| token.is_stop() && token.span.start >= shown_until)
+        {
+            self.open_within(Position { place: cell.place(), column: UNTRIMMED });
+        }
+    }
+
     pub(super) fn move_tokens(&mut self, direction: Direction, count: usize) {
+        let (in_text, row) = (self.here().in_text, self.cursor_row());
+        let is_at_last = row
+            .shown(row.cell(self.spot.side))
+            .stops()
+            .next_back()
+            .is_none_or(|last| last.start <= in_text);
+        if direction == Forward && is_at_last {
+            self.reveal_line_end();
+        }
         let (here, row) = (self.here(), self.cursor_row());
         let section = &here.section;
         let shown = row.shown(row.cell(self.spot.side));
@@ -97,6 +127,9 @@ impl View {
     }
 
     pub(super) fn go_to_line_end(&mut self, direction: Direction) {
+        if direction == Forward {
+            self.reveal_line_end();
+        }
         let row = self.cursor_row();
         let cell = row.cell(self.spot.side);
         let shown = row.shown(cell);
@@ -176,13 +209,10 @@ impl View {
                 .part_at(cell.line)
                 .is_some_and(|part| cell.section.model.parts[part].lines.start == cell.line);
         let text = cell.section.text.line(cell.line);
+        // A column past the end opens every fold, and leaves the line trimmed.
         self.reveal(
             place,
-            if starts_frame {
-                text.len() - text.trim_start().len()
-            } else {
-                text.len().saturating_sub(1)
-            } as u32,
+            (text.len() - if starts_frame { text.trim_start().len() } else { 0 }) as u32,
         );
         self.spot.chosen_pan = 0;
         self.land_on(&self.row_at(place));
@@ -239,7 +269,10 @@ impl View {
         let split = parts.partition_point(|part| {
             section.head_of(part) < here.line + u32::from(direction == Forward)
         });
-        let is_step = |part: &&Part| part.kind != PartKind::Table;
+        let is_step = |part: &&Part| {
+            part.kind != PartKind::Table
+                && self.sight(section, section.head_of(part)) != Sight::Hidden
+        };
         let target = match direction {
             Forward => parts[split..].iter().filter(is_step).take(count).last(),
             Backward => parts[..split].iter().rev().filter(is_step).take(count).last(),
@@ -289,6 +322,8 @@ impl View {
     /// Goes to a part's first line. The part itself, or its run, may stay closed.
     pub(super) fn visit_part(&mut self, head: Place) {
         self.turn_to(&self.document.region_at(head));
+        // The cursor's line is never hidden.
+        self.spot.cursor = Position { place: head, column: 0 };
         while let Some(fold) = self.row_at(head).closed.filter(|fold| !fold.is_part_or_run()) {
             self.set_fold(&fold, false);
         }

@@ -3,6 +3,7 @@
 
 use super::entries::Order;
 use super::folding::FoldKind;
+use super::problems::Tally;
 use super::rows::Row;
 use super::{Action, Focus, View};
 use crate::analysis::RowWords;
@@ -10,12 +11,13 @@ use crate::dialect::Role;
 use crate::diff::{Step, Timeline};
 use crate::document::Direction::{self, Backward, Forward};
 use crate::document::{Place, Region};
-use crate::model::{Block, CallKind, Function, PartKind, Section, own_name, readable};
+use crate::model::own_name;
 use crate::words::counted;
 
 pub(crate) struct OutlineEntry {
     pub(crate) label: String,
     pub(crate) detail: String,
+    pub(crate) problems: Option<Tally>,
     /// Not a unit, or not changed in a comparison.
     pub(crate) is_minor: bool,
     pub(crate) is_heading: bool,
@@ -26,10 +28,11 @@ pub(crate) struct OutlineEntry {
 }
 
 impl OutlineEntry {
-    fn new(label: String, place: Place) -> Self {
+    pub(super) fn new(label: String, place: Place) -> Self {
         Self {
             label,
             detail: String::new(),
+            problems: None,
             is_minor: false,
             is_heading: false,
             has_parts: false,
@@ -68,8 +71,10 @@ impl View {
         let spare = height.saturating_sub(above.len() + below.len() + 1);
         let children = self.outline_parts(match self.focus {
             Focus::OutlineParts => spare.max(height * 2 / 3),
-            Focus::Listing if self.histories().is_some() => spare.max(height * 2 / 3),
-            Focus::Listing if spare >= 3 => spare,
+            _ if self.histories().is_some() && !self.focus.is_outline() => {
+                spare.max(height * 2 / 3)
+            }
+            _ if spare >= 3 && !self.focus.is_outline() => spare,
             _ => 0,
         });
         let room = height.saturating_sub(1 + children.len());
@@ -128,6 +133,10 @@ impl View {
             detail,
             is_minor: pair.map_or(!region.form.is_unit(), |pair| pair.is_same()),
             has_parts: region.form.is_unit(),
+            problems: self
+                .problems
+                .tally_of(region.place())
+                .filter(|_| pair.is_none() && copies.is_none()),
             ..OutlineEntry::new(self.document.caption(region), region.place())
         }
     }
@@ -163,59 +172,19 @@ impl View {
         if self.histories().is_some() {
             return self.outline_passes(room);
         }
-        let here = self.here();
-        let (section, parts) = (&here.section, &here.section.model.parts);
-        // Closed frames are an outline already.
-        match (section.thread(), self.focus, self.comparison()) {
-            (Some(_), Focus::OutlineParts, None) => return self.outline_frames(room),
-            (Some(_), Focus::Listing | Focus::OutlineUnits, _) => return Vec::new(),
-            _ => {}
+        let section = self.here().section;
+        match section.thread() {
+            // Closed frames are an outline already.
+            Some(_) if self.focus != Focus::OutlineParts => Vec::new(),
+            Some(_) => self.outline_frames(room),
+            None => self.outline_blocks(&section, room),
         }
-        let current = section.part_at(here.line);
-        let near = parts.partition_point(|part| part.lines.end <= here.line);
-        let first = near.saturating_sub(room / 2).min(parts.len().saturating_sub(room));
-        let entry = |index: usize| {
-            let part = &parts[index];
-            let (label, detail) = match (part.kind, section.function(), section.thread()) {
-                (PartKind::Block(block), Some(function), _) => {
-                    let is_loop = self.flow(section).is_loop_header(block);
-                    let block = &function.blocks[block as usize];
-                    (
-                        section.name_of(block.label).to_owned(),
-                        if is_loop {
-                            "↻ loop".to_owned()
-                        } else {
-                            gist(section, function, block)
-                        },
-                    )
-                }
-                (PartKind::Frame(frame), _, Some(thread)) => {
-                    let frame = &thread.frames[frame as usize];
-                    (
-                        format!(
-                            "#{} {}",
-                            frame.index,
-                            own_name(
-                                &frame
-                                    .function
-                                    .map_or("??".into(), |name| readable(section.str(name)))
-                            )
-                        ),
-                        String::new(),
-                    )
-                }
-                _ => ("tables".to_owned(), String::new()),
-            };
-            OutlineEntry {
-                detail,
-                is_current: current == Some(index),
-                ..OutlineEntry::new(label, section.place(section.head_of(part)))
-            }
-        };
-        (first..parts.len()).take(room).map(entry).collect()
     }
 
     fn outline_frames(&self, room: usize) -> Vec<OutlineEntry> {
+        if self.comparison().is_some() {
+            return Vec::new();
+        }
         let own = self.cursor_row();
         let above: Vec<Row> = self.frame_rows(Backward).take(room / 2).collect();
         let rows = above.into_iter().rev().chain([own.clone()]).chain(self.frame_rows(Forward));
@@ -258,7 +227,7 @@ impl View {
                     );
                     self.show_pass_of(timeline.copies[timeline.steps[step.unwrap_or(0)].copy]);
                 }
-                None => self.step_part(direction, distance),
+                None => self.step_listed_block(direction, distance),
             },
             (Action::Token(Forward), _) if self.histories().is_some() => {
                 self.focus = Focus::OutlineParts
@@ -288,6 +257,9 @@ impl View {
                     self.step_part(Forward, 1);
                 }
             }
+            (Action::ToggleFold, Focus::OutlineParts) => {
+                return self.histories().is_none() && self.toggle_loop();
+            }
             (Action::Token(Backward), _) => self.focus = Focus::OutlineUnits,
             (Action::Follow, _) => {
                 self.focus = Focus::Listing;
@@ -312,16 +284,5 @@ impl View {
         } else {
             self.visit_unit(&self.document.region_at(place))
         }
-    }
-}
-
-/// What tells a block from its neighbours: its first callee, else how it leaves the function.
-fn gist(section: &Section, function: &Function, block: &Block) -> String {
-    let calls = section.calls_in(function.span_of(block)).iter();
-    let callee = calls.filter(|call| call.kind != CallKind::Builtin).find_map(|call| call.name);
-    let exit = function.statements_of(block).last().filter(|_| block.successors.is_empty());
-    match callee {
-        Some(name) => format!("{}()", own_name(&readable(section.str(name)))),
-        None => exit.map_or("", |last| section.str(last.op)).to_owned(),
     }
 }

@@ -93,6 +93,7 @@ impl View {
             innermost: None,
             change: None,
             detail: self.detail(),
+            is_title: false,
             extent: (pair_index, 0..u64::MAX),
         };
         let pair_fold = self.pair_fold(comparison, pair_index);

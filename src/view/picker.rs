@@ -8,7 +8,7 @@ use super::{Action, Focus, Overlay, View};
 use crate::analysis::{MOST_SITES, Site};
 use crate::dialect::Role;
 use crate::document::{Direction, Place, Position, Region};
-use crate::model::with_readable_names;
+use crate::model::{Noise, with_readable_names};
 use crate::source::Span;
 use crate::words::counted;
 
@@ -23,8 +23,12 @@ pub(crate) struct Picker {
     pub(crate) filter: Option<Input>,
     /// Whether the filter searches the whole document's units, not just the items.
     pub(crate) is_finder: bool,
-    /// For the tree of all stacks, the way that it runs. It takes the whole screen.
-    pub(crate) merged: Option<Direction>,
+    /// For the tree of all stacks, the way that it runs.
+    pub(super) merged: Option<Direction>,
+    /// Whether it may take the whole screen.
+    pub(crate) is_tall: bool,
+    /// Whether the listing follows the selection.
+    pub(super) previews: bool,
 }
 
 pub(crate) struct Item {
@@ -60,6 +64,11 @@ pub(super) enum Choice {
     Descend(Region),
     /// Descend from this call site.
     Call(Position),
+    /// Enter this inlined frame, from here.
+    Inlined(Position, u32),
+    Toggle(Noise),
+    /// It is only to be read.
+    Stay,
     /// This statement, in the pass that made this copy.
     Pass(Position, Region),
 }
@@ -89,6 +98,8 @@ impl Picker {
             filter: None,
             is_finder: false,
             merged: None,
+            is_tall: false,
+            previews: false,
         }
     }
 
@@ -198,6 +209,11 @@ impl View {
             Self::moved_in_list(action, times, picker.selected, picker.shown.len(), PAGE)
         {
             picker.selected = moved;
+            if let Some(Choice::Jump(position)) =
+                picker.selected_item().filter(|_| picker.previews).map(|item| item.choice)
+            {
+                self.show(position);
+            }
             return;
         }
         let selected = picker.shown.get(picker.selected).map(|&at| &mut picker.items[at]);
@@ -212,6 +228,10 @@ impl View {
         };
         let (opens, closes) =
             (Action::Token(Direction::Forward), Action::Token(Direction::Backward));
+        if let (Action::Follow | Action::ToggleFold, Some(Choice::Toggle(noise))) = (action, choice)
+        {
+            return self.toggle_noise(noise);
+        }
         match (action, branch) {
             (Action::Follow, _) => self.choose(),
             (Action::Search(_), _) => picker.filter = Some(Input::default()),
@@ -240,7 +260,9 @@ impl View {
                 self.list_variables();
             }
             (Action::Trend, _) if is_value => self.list_trend(),
-            (Action::Ascend, _) => self.overlay = None,
+            (Action::Ascend | Action::Hide | Action::Details | Action::Problems, _) => {
+                self.overlay = None
+            }
             _ => self.say("Enter chooses from the list, and Esc closes it."),
         }
     }
@@ -257,7 +279,15 @@ impl View {
         let Some(Overlay::Picker(picker)) = self.overlay.take() else { return };
         self.focus = Focus::Listing;
         match picker.selected_item().map(|item| item.choice) {
+            Some(Choice::Jump(position)) if picker.previews => self.show(position),
             Some(Choice::Jump(position)) => self.jump_to(position),
+            Some(Choice::Inlined(site, frame)) => {
+                self.record_jump();
+                self.show_line(site.place);
+                self.with_sources(move |view, sources| view.enter_frame(sources, frame));
+            }
+            Some(Choice::Toggle(noise)) => self.toggle_noise(noise),
+            Some(Choice::Stay) => {}
             Some(Choice::Value(name, value)) => self.follow_value(name, value),
             Some(Choice::Unit(unit)) => self.jump_to_unit(&unit),
             Some(Choice::Frame(place)) => {

@@ -9,11 +9,12 @@ use rustc_hash::FxHashSet;
 
 use super::View;
 use super::folding::{Fold, FoldKind};
+use super::hiding::Sight;
 use super::paired::OldNames;
 use crate::dialect::Role;
 use crate::diff::EditKind;
 use crate::document::{Direction, Loaded, Place, Position};
-use crate::model::{Part, PartKind, Run, Section, Thread};
+use crate::model::{Noises, Part, PartKind, Run, Thread};
 use crate::source::Span;
 
 #[derive(Clone)]
@@ -28,11 +29,13 @@ pub(crate) struct Row {
     pub(super) innermost: Option<Fold>,
     pub(crate) change: Option<EditKind>,
     pub(super) detail: Detail,
+    /// Whether it shows only the label of its block.
+    pub(super) is_title: bool,
     /// Orders rows. Bytes of the file, or in a comparison a pair and a range of its rows.
     pub(super) extent: (usize, Range<u64>),
 }
 
-/// How much a closed frame shows.
+/// How much of a line, or of a closed frame, is shown.
 #[derive(Clone)]
 pub(super) struct Detail {
     /// Whether it must leave out scopes to have room for its source line.
@@ -40,6 +43,8 @@ pub(super) struct Detail {
     /// How many brackets of a name, and folders of a path, stay open.
     pub(super) depth: u8,
     pub(super) hides_absent: bool,
+    /// `None` where lines are shown in full.
+    pub(super) hidden: Option<Noises>,
     pub(super) opened: Rc<FxHashSet<Position>>,
 }
 
@@ -104,6 +109,7 @@ impl View {
             is_cramped: self.geometry.text_width < 100 && self.depth == 0,
             depth: self.depth,
             hides_absent: self.hides_absent,
+            hidden: (self.comparison().is_none() && !self.shows_original).then_some(self.hidden),
             opened: Rc::clone(&self.spot.folds.opened),
         }
     }
@@ -142,30 +148,40 @@ impl View {
         })
     }
 
+    /// A hidden line belongs to the row above it.
     fn plain_row_at(&self, place: Place) -> Row {
         let mut cell = self.cell_at(place);
-        let is_hidden =
-            |section: &Section, line: u32| self.hides_absent && is_absent_local(section, line);
-        while is_hidden(&cell.section, cell.line) {
-            cell.line -= 1;
-        }
-        let section = &cell.section;
-        let mut folds = self.folds_around(&cell);
+        let section = Arc::clone(&cell.section);
+        let is_shown = |&line: &u32| self.sight(&section, line) != Sight::Hidden;
+        cell.line = (0..=cell.line).rfind(is_shown).unwrap_or(0);
+        let mut folds = if self.shows_original { Vec::new() } else { self.folds_around(&cell) };
         let closed = folds.iter().position(|(fold, _)| self.spot.folds.is_closed(fold));
         let closed = closed.and_then(|at| folds.drain(at..).next());
-        let lines = cell.line + 1..section.text.line_count();
-        let end = lines.clone().find(|&line| !is_hidden(section, line)).unwrap_or(lines.end);
-        let own_bytes = bytes_of(section, cell.line..end);
-        let here = cell.place();
+        let mut bytes = closed.as_ref().map_or_else(
+            || bytes_of(&section, cell.line..cell.line + 1),
+            |(_, bytes)| bytes.clone(),
+        );
+        if bytes.end < section.bytes.end {
+            let below =
+                section.line_at(Place { offset: bytes.end, ..place })..section.text.line_count();
+            bytes.end =
+                bytes_of(&section, 0..below.clone().find(is_shown).unwrap_or(below.end)).end;
+        }
+        let (here, closed) = (cell.place(), closed.map(|(fold, _)| fold));
         let open = folds.iter().rev().map(|&(fold, _)| fold);
+        let (inlined, others): (Vec<Fold>, Vec<Fold>) = open
+            .clone()
+            .filter(|fold| fold.head == here)
+            .partition(|fold| matches!(fold.kind, FoldKind::Inlined(_)));
         Row {
-            heads: open.clone().find(|fold| fold.head == here),
+            heads: others.first().or(inlined.last()).copied(),
             innermost: open.clone().next(),
-            sides: [Some(closed.as_ref().map_or(cell, |(fold, _)| self.cell_at(fold.head))), None],
-            closed: closed.as_ref().map(|&(fold, _)| fold),
+            is_title: closed.is_none() && self.sight(&section, cell.line) == Sight::Title,
+            sides: [Some(closed.map_or(cell, |fold| self.cell_at(fold.head))), None],
+            closed,
             change: None,
             detail: self.detail(),
-            extent: (place.file, closed.map_or(own_bytes, |(_, bytes)| bytes)),
+            extent: (place.file, bytes),
         }
     }
 
@@ -180,7 +196,7 @@ impl View {
         let whole = (region.line_count > 1).then(|| {
             let is_whole = section.bytes.start == region.start;
             let head = if is_whole { section.place(section.head_line()) } else { region.place() };
-            let starts_closed = region.form.role == Role::Furniture;
+            let starts_closed = matches!(region.form.role, Role::Furniture | Role::Annex { .. });
             (
                 Fold { kind: FoldKind::Region, start: region.place(), head, starts_closed },
                 region.start..region.end,
@@ -197,7 +213,15 @@ impl View {
             let starts_closed = !matches!(part.kind, PartKind::Block(_));
             fold(FoldKind::Part, part.lines.clone(), section.head_of(part), starts_closed)
         });
-        [self.filtered_around(&region), whole, run, part].into_iter().flatten().collect()
+        let inlined = self
+            .inlined_folds(cell)
+            .into_iter()
+            .map(|(fold, lines)| (fold, bytes_of(section, lines)));
+        [self.filtered_around(&region), whole, run, part]
+            .into_iter()
+            .flatten()
+            .chain(inlined)
+            .collect()
     }
 }
 
@@ -208,17 +232,4 @@ fn bytes_of(section: &Loaded, lines: Range<u32>) -> Range<u64> {
     } else {
         section.place(lines.end).offset
     }
-}
-
-/// Whether a line is nothing but a local that was optimised out.
-pub(super) fn is_absent_local(section: &Section, line: u32) -> bool {
-    let Some(thread) = section.thread().filter(|_| line > 0) else { return false };
-    let span = section.text.line_span(line);
-    let next = thread.variables.partition_point(|variable| variable.name.start < span.start);
-    thread.variables.get(next).is_some_and(|variable| {
-        let is_alone = || {
-            section.text.line(line).trim_start().len() == (span.end - variable.name.start) as usize
-        };
-        variable.is_absent && variable.value.end == span.end && is_alone()
-    })
 }

@@ -6,7 +6,7 @@ use super::glyphs::Glyph;
 use super::rows::{Cell, Row};
 use super::shown::Shown;
 use crate::document::Direction::{self, Backward, Forward};
-use crate::document::{Position, Region};
+use crate::document::{Place, Position, Region};
 use crate::model::Section;
 use crate::source::{Margin, Text, printable};
 
@@ -65,7 +65,10 @@ impl View {
         {
             self.keep_cursor_in_sight();
         }
-        if !geometry.has_room_for_outline {
+        if !geometry.has_room_for_outline && self.focus.is_outline()
+            || self.focus == super::Focus::Source && self.excerpt().is_none()
+            || self.focus == super::Focus::Graph && !self.shows_graph()
+        {
             self.focus = super::Focus::Listing;
         }
     }
@@ -240,6 +243,12 @@ impl View {
         let used: usize =
             self.rows_from(top.clone(), Forward).take(height).map(|row| self.height_of(&row)).sum();
         self.put_below_top(top, height.saturating_sub(used));
+    }
+
+    /// Starts the screen at a place, if the cursor stays in sight so.
+    pub(super) fn fill_screen_from(&mut self, top: Place) {
+        self.spot.top = top;
+        self.keep_cursor_in_sight();
     }
 
     pub(super) fn pan_to_cursor(&mut self) {

@@ -15,6 +15,8 @@ pub(super) enum Asking {
     Line,
     Search(Direction),
     Filter,
+    /// Which line of which file the cursor's line is.
+    SourceLine,
 }
 
 impl Prompt {
@@ -23,13 +25,18 @@ impl Prompt {
             Asking::Line => ":",
             Asking::Search(_) => "/",
             Asking::Filter => "threads with: ",
+            Asking::SourceLine => "this line is FILE:LINE: ",
         }
     }
 }
 
 impl View {
     pub(super) fn open_prompt(&mut self, asking: Asking) {
-        self.overlay = Some(Overlay::Prompt(Prompt { input: Input::default(), asking }));
+        self.open_filled_prompt(asking, String::new());
+    }
+
+    pub(super) fn open_filled_prompt(&mut self, asking: Asking, text: String) {
+        self.overlay = Some(Overlay::Prompt(Prompt { input: Input::new(text), asking }));
     }
 
     /// Whether keys are text, not commands.
@@ -77,6 +84,7 @@ impl View {
         };
         match (prompt.asking, prompt.input.value()) {
             (Asking::Filter, text) => self.filter_threads(text),
+            (Asking::SourceLine, text) => self.point_at_source(text),
             (Asking::Search(direction), "") => self.repeat_search(direction, 1),
             (Asking::Search(direction), text) => match Pattern::new(text) {
                 Ok(pattern) => {

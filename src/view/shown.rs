@@ -1,11 +1,13 @@
-//! What a row shows of its text. A closed frame shows its number, a short name and its arguments.
+//! What a row shows of its text. A statement loses its noise, and a closed frame shows its number,
+//! a short name and its arguments.
 
 use std::borrow::Cow;
 
 use super::folding::FoldKind;
+use super::hiding::UNTRIMMED;
 use super::paired::OldNames;
 use super::rows::{Cell, Detail, Row};
-use crate::document::Loaded;
+use crate::document::{Loaded, Place, Position};
 use crate::model::{Elision, Frame, Section, Thread, TokenKind, Variable, elisions};
 use crate::source::Span;
 
@@ -41,23 +43,69 @@ impl<'a> Shown<'a> {
     /// The stretches of the section's own text.
     pub(super) fn spans(&self) -> impl DoubleEndedIterator<Item = Span> {
         self.segments.iter().filter_map(|segment| match *segment {
-            Segment::Text(span) => Some(span),
+            Segment::Text(span) => Some(span).filter(|span| span.start < span.end),
             _ => None,
         })
     }
 
+    /// The start of a line less its noise, with its long types folded.
+    fn trimmed(section: &'a Loaded, start: Span, detail: &Detail) -> Self {
+        let line = section.text.line_at(start.start);
+        let (mut shown, place) = (Self::line(section, line), section.place(line));
+        let is_opened =
+            |column: usize| detail.opened.contains(&Position { place, column: column as u32 });
+        shown.segments.pop();
+        match detail.hidden.filter(|_| !is_opened(UNTRIMMED as usize)) {
+            Some(hidden) => shown.add_elided(
+                start,
+                section.cuts(section.str(start), hidden, detail.depth, &is_opened),
+            ),
+            None => shown.segments.push(Segment::Text(start)),
+        }
+        shown
+    }
+
+    /// What stands before the statements of a closed inlined frame: the block's label, or a margin.
+    fn margin(section: &'a Section, cell: &Cell, last: u32) -> Self {
+        let (line, text) = (cell.span(), section.text.line(cell.line));
+        if let Some(part) = cell.part().filter(|part| {
+            !part.title.range().is_empty() && (cell.line..=last).contains(&section.head_of(part))
+        }) {
+            return Self::new(
+                section,
+                [Segment::Text(part.title), Segment::StandIn(" ".into(), part.title.end)],
+            );
+        }
+        let margin = text.len() - text.trim_start_matches([' ', '│', '\t']).len();
+        let margin = if margin == 0 {
+            Segment::StandIn("  ".into(), line.start)
+        } else {
+            Segment::Text(Span { end: line.start + margin as u32, ..line })
+        };
+        Self::new(section, [margin])
+    }
+
     /// Where the cursor can rest, in order: names, and ellipses.
     pub(super) fn stops(&self) -> impl DoubleEndedIterator<Item = Span> {
-        self.segments.iter().flat_map(|segment| {
+        self.segments.iter().enumerate().flat_map(|(at, segment)| {
             let (span, elided) = match *segment {
                 Segment::Text(span) => (span, None),
                 Segment::Elided(span) => (Span::default(), Some(span)),
                 Segment::StandIn(..) => (Span::default(), None),
             };
-            let tokens = self.section.tokens_in(span).iter();
-            let stops =
-                tokens.filter(move |token| token.is_stop() && span.contains(token.span.start));
-            stops.map(|token| token.span).chain(elided)
+            let shown_until = self.segments[..at].iter().rev().find_map(|earlier| {
+                if let Segment::Text(span) = earlier { Some(span.end) } else { None }
+            });
+            let tokens = self.section.tokens_in(span).iter().filter(move |_| span.start < span.end);
+            let stops = tokens.filter(move |token| {
+                token.is_stop() && token.span.start >= shown_until.unwrap_or(0)
+            });
+            stops
+                .map(move |token| Span {
+                    start: token.span.start.max(span.start),
+                    end: token.span.end.min(span.end),
+                })
+                .chain(elided)
         })
     }
 
@@ -132,15 +180,19 @@ impl<'a> Shown<'a> {
             hidden.retain(|elision| elision.range.start >= own_start);
             hidden.insert(0, Elision { range: 0..own_start, is_group: true });
         }
-        let mut start = name.start;
-        for Elision { range, is_group } in hidden {
+        self.add_elided(name, hidden);
+    }
+
+    fn add_elided(&mut self, whole: Span, elisions: Vec<Elision>) {
+        let mut start = whole.start;
+        for Elision { range, is_group } in elisions {
             let span =
-                Span::new(name.start as usize + range.start, name.start as usize + range.end);
+                Span::new(whole.start as usize + range.start, whole.start as usize + range.end);
             self.add_joined(Span { start, end: span.start });
             self.segments.extend(is_group.then_some(Segment::Elided(span)));
             start = span.end;
         }
-        self.add_joined(Span { start, ..name });
+        self.add_joined(Span { start, ..whole });
     }
 
     fn add_words(&mut self, words: impl Into<Cow<'static, str>>, position: u32) {
@@ -174,14 +226,21 @@ impl Row {
     pub(crate) fn shown<'a>(&self, cell: &'a Cell) -> Shown<'a> {
         let section: &Section = &cell.section;
         let only = |span: Span| Shown::new(section, [Segment::Text(span)]);
+        let title = || match cell.part().map_or(cell.span(), |part| part.title) {
+            empty if empty.start == empty.end => only(empty),
+            title => Shown::trimmed(&cell.section, title, &self.detail),
+        };
         let shown = match (self.closed.map(|fold| fold.kind), cell.frame()) {
-            (None, _) => Shown::line(section, cell.line),
+            (None, _) if self.is_title => title(),
+            (None, _) => Shown::trimmed(&cell.section, cell.span(), &self.detail),
+            (Some(FoldKind::Inlined(_)), _) => {
+                let last = Place { offset: self.extent.1.end - 1, ..cell.place() };
+                Shown::margin(section, cell, cell.section.line_at(last))
+            }
             (Some(FoldKind::Part), Some((thread, frame))) => {
                 Shown::frame(&cell.section, thread, &thread.frames[frame], &self.detail)
             }
-            (Some(FoldKind::Part), None) => {
-                only(cell.part().map_or(cell.span(), |part| part.title))
-            }
+            (Some(FoldKind::Part), None) => title(),
             (Some(_), _) => only(Span { end: cell.span().start, ..cell.span() }),
         };
         Shown { old_names: cell.old_names.as_ref(), ..shown }

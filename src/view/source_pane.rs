@@ -1,14 +1,16 @@
 //! The source lines around the cursor's frame or statement. Files are found, read and coloured in
 //! the background.
 
-use std::path::Path;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::View;
 use super::highlight::highlight;
 use super::job::Task;
+use super::searching::Asking;
 use super::summary::Phrase;
-use crate::document::Meter;
+use super::{Action, Focus, View};
+use crate::document::{Document, Meter};
 use crate::model::SourceLine;
 use crate::source::{Locator, printable};
 use crate::words::cut_to;
@@ -20,7 +22,10 @@ const LONGEST_LINE: usize = 300;
 
 #[derive(Default)]
 pub(super) struct SourcePane {
-    locator: Arc<Locator>,
+    pub(super) locator: Arc<Locator>,
+    pasted: Vec<Pasted>,
+    /// While the pane has the focus, the line that the user moved to.
+    pub(super) chosen: Option<SourceLine>,
     /// Until the user chooses, it opens when a frame's file is found.
     is_open: Option<bool>,
     has_found_a_file: bool,
@@ -36,6 +41,17 @@ pub(crate) struct Excerpt {
     pub(crate) lines: Vec<(usize, Phrase)>,
     /// An index into `lines`.
     pub(crate) focus: usize,
+    /// Whether the cursor has gone on to a line with no place.
+    pub(crate) is_stale: bool,
+}
+
+/// Source that stands in a dump: which of its lines is on which line there.
+#[derive(Clone)]
+struct Pasted {
+    source: SourceLine,
+    dump: usize,
+    line: u64,
+    margin: String,
 }
 
 impl SourcePane {
@@ -45,7 +61,7 @@ impl SourcePane {
 }
 
 impl View {
-    pub(crate) fn with_sources(mut self, locator: Locator) -> Self {
+    pub(crate) fn with_locator(mut self, locator: Locator) -> Self {
         self.source.locator = Arc::new(locator);
         self
     }
@@ -64,6 +80,7 @@ impl View {
 
     /// One file is read at a time, and then the place that the cursor has reached meanwhile.
     pub(super) fn poll_source(&mut self) {
+        self.source.chosen.take_if(|_| self.focus != Focus::Source);
         if let Some(done) = self.source.task.as_ref().and_then(Task::poll) {
             let failed = || Excerpt { source: self.source_here(), ..Excerpt::default() };
             (self.source.excerpt, self.source.task) = (done.unwrap_or_else(|_| failed()), None);
@@ -73,18 +90,36 @@ impl View {
             return;
         }
         match self.source_here() {
+            // The latest lines stay, as many statements have no place of their own.
+            None if !self.source.excerpt.lines.is_empty() => self.source.excerpt.is_stale = true,
             None => {
                 self.source.excerpt = Excerpt {
                     title: "No source line is known here".to_owned(),
                     ..Excerpt::default()
                 }
             }
-            Some(source) if self.source.excerpt.source.as_ref() == Some(&source) => {}
+            Some(source) if self.source.excerpt.source.as_ref() == Some(&source) => {
+                self.source.excerpt.is_stale = false
+            }
             Some(source) => {
                 let (locator, file) =
                     (Arc::clone(&self.source.locator), self.spot.cursor.place.file);
+                let pasted = self
+                    .source
+                    .pasted
+                    .iter()
+                    .rfind(|pasted| source.is_in(&pasted.source.file))
+                    .cloned();
                 self.source.task = Some(Task::start(&self.document, move |document, _| {
-                    Ok(excerpt(&locator, source, Path::new(document.source(file).name())))
+                    let lines = (source.line as usize).saturating_sub(LINES_AROUND).max(1)
+                        ..source.line as usize + LINES_AROUND + 1;
+                    let found = match pasted {
+                        Some(pasted) => Some(pasted.read(document, lines)),
+                        None => {
+                            read(&locator, &source, Path::new(document.source(file).name()), lines)
+                        }
+                    };
+                    Ok(excerpt(source, found))
                 }));
             }
         }
@@ -92,39 +127,129 @@ impl View {
 
     fn source_here(&self) -> Option<SourceLine> {
         let here = self.here();
-        match here.frame() {
-            Some(frame) => Some(here.section.source_line(frame.location?)),
-            None => {
-                let statement =
-                    here.section.statement_on(here.line).filter(|_| self.excerpt().is_some())?;
-                self.document.source_of(&here.section, statement, &Meter::quick())
-            }
+        match (&self.source.chosen, here.frame()) {
+            (Some(chosen), _) => Some(chosen.clone()),
+            (_, Some(frame)) => Some(here.section.source_line(frame.location?)),
+            _ if self.excerpt().is_none() => None,
+            _ => match here.section.statement_index_on(here.line) {
+                Some(statement) => {
+                    self.sources(&here.section)?.annotations.source_of(statement).cloned()
+                }
+                None => here.mentioned_place(),
+            },
         }
+    }
+
+    /// Returns false for an action that means the same here as in the listing.
+    pub(super) fn act_in_source(&mut self, action: Action, times: usize) -> bool {
+        let Excerpt { source: Some(shown), lines, .. } = &self.source.excerpt else { return false };
+        let from = self.source.chosen.clone().unwrap_or_else(|| shown.clone());
+        let (first, last) =
+            (lines.first().map_or(1, |line| line.0), lines.last().map_or(1, |line| line.0));
+        match Self::moved_in_list(action, times, from.line as usize, last + 1, LINES_AROUND / 3) {
+            Some(line) => {
+                self.source.chosen =
+                    Some(SourceLine { line: line.max(first) as u32, column: 0, ..from })
+            }
+            None if action == Action::Follow => {
+                self.list_statements_at(SourceLine { column: 0, ..from })
+            }
+            None => return false,
+        }
+        true
+    }
+
+    pub(crate) fn click_source(&mut self, line: usize) {
+        self.touch();
+        if let Some(shown) = self.source.excerpt.source.clone() {
+            self.list_statements_at(SourceLine { line: line as u32, column: 0, ..shown });
+        }
+    }
+
+    /// Offers the file that the pane wanted last, else that of the first function.
+    pub(super) fn ask_for_source_line(&mut self) {
+        let wanted = self.source.excerpt.source.clone();
+        let work = move |document: &Document, meter: &Meter| {
+            let first = document.index(0).units().next().filter(|_| wanted.is_none());
+            let annotations =
+                first.map(|unit| document.annotations(&document.unit(&unit), meter)).transpose()?;
+            Ok(wanted.or_else(|| annotations?.places.into_iter().next()))
+        };
+        self.spawn("reading the metadata", work, |view, wanted| {
+            let offer = wanted.map(|wanted| SourceLine { line: 1, ..wanted }.short());
+            view.open_filled_prompt(Asking::SourceLine, offer.unwrap_or_default());
+        });
+    }
+
+    pub(super) fn point_at_source(&mut self, answer: &str) {
+        let Some((file, line)) = answer
+            .trim()
+            .rsplit_once(':')
+            .and_then(|(file, line)| Some((file, line.parse().ok()?)))
+        else {
+            return self.say("That is not of the form FILE:LINE.");
+        };
+        let here = self.here();
+        let text = here.section.text.line(here.line);
+        // The source may stand in the dump's comments, or in a quotation.
+        let margin = text[..text.len() - text.trim_start_matches([';', '>']).len()].to_owned();
+        let (source, dump) = (SourceLine::new(file, line), self.spot.cursor.place.file);
+        self.source.pasted.push(Pasted {
+            source,
+            dump,
+            line: here.section.line_number(here.line),
+            margin,
+        });
+        (self.source.is_open, self.source.excerpt, self.source.task) =
+            (Some(true), Excerpt::default(), None);
+        self.say(format!("{file} is now read from this dump."));
     }
 }
 
-fn excerpt(locator: &Locator, source: SourceLine, dump: &Path) -> Excerpt {
-    let line = source.line as usize;
-    let found =
-        locator.find(&source.file, dump).and_then(|path| Some((std::fs::read(&path).ok()?, path)));
-    let Some((bytes, path)) = found else {
-        let title = format!("Not found, see --source-dir and --source-map: {}", source.file);
-        return Excerpt { source: Some(source), title, ..Excerpt::default() };
-    };
-    let first = line.saturating_sub(LINES_AROUND).max(1);
-    let lines =
-        bytes.split(|&byte| byte == b'\n').skip(first - 1).take(line + LINES_AROUND + 1 - first);
-    let clean = |line: &[u8]| {
-        let line = cut_to(String::from_utf8_lossy(line).trim_end(), LONGEST_LINE);
-        printable(&line.replace('\t', "    ")).into_owned()
-    };
-    let lines: Vec<String> = lines.map(clean).collect();
-    let (name, focus) =
-        (printable(&path.to_string_lossy()).into_owned(), line.saturating_sub(first));
-    if focus >= lines.len() {
-        let title = format!("No line {line}, so not the file that was built: {name}");
-        return Excerpt { source: Some(source), title, ..Excerpt::default() };
+/// A path, and some of its lines with their numbers.
+type Found = (PathBuf, Vec<(usize, String)>);
+
+impl Pasted {
+    fn read(&self, document: &Document, lines: Range<usize>) -> Found {
+        let count = document.index(self.dump).line_count();
+        let line = |number: usize| {
+            let in_dump = (self.line + number as u64)
+                .checked_sub(self.source.line.into())
+                .filter(|at| (1..=count).contains(at))?;
+            let place = document.place_of_line(self.dump, in_dump);
+            let section = document.section_at(place);
+            Some((
+                number,
+                section.text.line(section.line_at(place)).strip_prefix(&self.margin)?.to_owned(),
+            ))
+        };
+        (self.source.file.clone().into(), lines.filter_map(line).collect())
     }
-    let lines = (first..).zip(highlight(&path, &lines)).collect();
-    Excerpt { source: Some(source), title: format!("{name}:{line}"), lines, focus }
+}
+
+fn read(locator: &Locator, source: &SourceLine, dump: &Path, lines: Range<usize>) -> Option<Found> {
+    let path = locator.find(&source.file, source.folder.as_deref(), dump)?;
+    let bytes = std::fs::read(&path).ok()?;
+    let wanted = bytes.split(|&byte| byte == b'\n').skip(lines.start - 1);
+    Some((path, lines.zip(wanted.map(|line| String::from_utf8_lossy(line).into_owned())).collect()))
+}
+
+fn excerpt(source: SourceLine, found: Option<Found>) -> Excerpt {
+    let (line, file) = (source.line as usize, source.file.clone());
+    let titled = |title: String| Excerpt { source: Some(source), title, ..Excerpt::default() };
+    let Some((path, lines)) = found else {
+        return titled(format!(
+            "{file} is not found: use --source-dir, or P on its text in this dump"
+        ));
+    };
+    let name = printable(&path.to_string_lossy()).into_owned();
+    let Some(focus) = lines.iter().position(|&(number, _)| number == line) else {
+        return titled(format!("No line {line}, so not the file that was built: {name}"));
+    };
+    let clean = |(_, line): &(usize, String)| {
+        printable(&cut_to(line.trim_end(), LONGEST_LINE).replace('\t', "    ")).into_owned()
+    };
+    let coloured = highlight(&path, &lines.iter().map(clean).collect::<Vec<_>>());
+    let lines = lines.iter().map(|&(number, _)| number).zip(coloured).collect();
+    Excerpt { lines, focus, ..titled(format!("{name}:{line}")) }
 }

@@ -32,7 +32,11 @@ impl View {
                     String::new()
                 },
             );
-            view.open_picker(Picker { merged: Some(direction), ..Picker::new(title, items) });
+            view.open_picker(Picker {
+                merged: Some(direction),
+                is_tall: true,
+                ..Picker::new(title, items)
+            });
         });
     }
 

@@ -2,6 +2,7 @@
 
 use super::folding::FoldKind;
 use super::follow::Follow;
+use super::hiding::Purpose;
 use super::picker::{Branch, Choice};
 use super::{Action, Focus, Overlay, View};
 use crate::diff::{Comparison, Subject};
@@ -62,6 +63,9 @@ impl View {
                 .filter(|&(count, _)| count > 0)
                 .map(|(count, noun)| counted(count, noun)),
         );
+        facts.extend(
+            self.problems.count().filter(|&count| count > 0).map(|count| counted(count, "problem")),
+        );
         match (index.is_complete(), len) {
             (true, _) if facts.is_empty() => facts.push("no dump found".to_owned()),
             (true, _) => {}
@@ -121,14 +125,17 @@ impl View {
         )
     }
 
-    /// Modes that are on, and damage that was undone in the cursor's section.
-    pub(crate) fn modes(&self) -> Vec<String> {
-        let repairs = self.here().section.text.repairs().join(", ");
+    /// Modes that are on, and what is hidden or was undone in the cursor's section.
+    pub(crate) fn modes(&self, is_brief: bool) -> Vec<String> {
+        let section = self.here().section;
+        let repairs = section.text.repairs().join(", ");
         let compares = self.comparison().is_some();
         let toggles = [
             (self.wraps, "wrap"),
+            (self.problems.with_costs, "costs"),
+            (self.spot.folds.closes_inlined, "inlining folded"),
             (self.hides_absent, "no <optimized out>"),
-            (self.depth == u8::MAX, "whole names"),
+            (self.depth == u8::MAX, "unfolded"),
             (compares && self.options.by_lines, "by lines"),
             (compares && self.options.debug_locations, "with locations"),
             (compares && self.renumbers, "old names"),
@@ -140,9 +147,22 @@ impl View {
             .collect();
         modes.extend((1..u8::MAX).contains(&self.depth).then(|| format!("depth {}", self.depth)));
         modes.extend(self.thread_filter().map(|filter| format!("&{filter}")));
-        match self.shows_original {
-            true => modes.push("as saved".to_owned()),
-            false => modes.extend((!repairs.is_empty()).then(|| format!("removed {repairs}"))),
+        if let Some(Purpose::Slice(words)) = self.sieve_of(&section).map(|sieve| &sieve.purpose) {
+            modes.insert(0, words.clone());
+        }
+        let hidden =
+            section.model.noises.iter().filter(|&noise| self.hidden.has(noise) && !compares);
+        let hidden: Vec<&str> = hidden.map(|noise| noise.words().0).collect();
+        match (self.shows_original, is_brief) {
+            (true, _) => modes.push("as saved".to_owned()),
+            (false, true) => {
+                modes.extend((!hidden.is_empty()).then(|| format!("H: {} hidden", hidden.len())))
+            }
+            (false, false) => {
+                modes
+                    .extend((!hidden.is_empty()).then(|| format!("H hides {}", hidden.join(", "))));
+                modes.extend((!repairs.is_empty()).then(|| format!("removed {repairs}")));
+            }
         }
         modes
     }
@@ -167,8 +187,13 @@ impl View {
                 let hints = [
                     Some((
                         Action::Follow,
-                        if is_value && branch.is_some() { "open or close" } else { "go" },
-                    )),
+                        match item.map(|item| item.choice) {
+                            Some(Choice::Toggle(_)) => "hide or show",
+                            _ if is_value && branch.is_some() => "open or close",
+                            _ => "go",
+                        },
+                    ))
+                    .filter(|_| !matches!(item.map(|item| item.choice), Some(Choice::Stay))),
                     Some((Action::Cancel, "close")),
                     branch.filter(|_| !is_value).map(|branch| match branch {
                         Branch::Callers(_) => (Action::Token(Forward), "its callers"),
@@ -183,41 +208,64 @@ impl View {
             }
             (Some(_), _) => vec![(Action::Line(Forward), "scroll"), (Action::Cancel, "close")],
             (None, Focus::Listing) => self.listing_hints(),
+            (None, Focus::Graph) => vec![
+                (Action::Line(Forward), "successor"),
+                (Action::Line(Forward.reversed()), "predecessor"),
+                (Action::Token(Forward), "other edge"),
+                (Action::Cancel, "listing"),
+                (Action::ToggleGraph, "close"),
+            ],
+            (None, Focus::Source) => vec![
+                (Action::Follow, "its statements"),
+                (Action::Edit, "edit"),
+                (Action::Cancel, "listing"),
+            ],
             (None, focus) => {
                 let deeper = (focus == Focus::OutlineUnits)
                     .then_some((Action::Token(Forward), "blocks or frames"));
                 let level = deeper.unwrap_or((Action::Token(Forward.reversed()), "units"));
-                vec![(Action::Follow, "open"), level, (Action::SwitchPane, "listing")]
+                vec![
+                    (Action::Follow, "open"),
+                    level,
+                    (Action::SwitchPane, "listing"),
+                    (Action::ToggleFold, "fold"),
+                ]
             }
         }
     }
 
     fn listing_hints(&self) -> Vec<(Action, &'static str)> {
         let here = self.here();
-        let follow = match self.follow_here(&here) {
-            Follow::OpenFold => Some("open"),
-            Follow::Descend(call) if matches!(call.kind, CallKind::Inlined(_)) => Some("step in"),
-            Follow::Descend(call) => {
-                let is_absent = self
-                    .document
-                    .callees(&here.section, call, &Meter::quick())
-                    .is_ok_and(|callees| callees.fitting.is_empty());
-                (call.kind != CallKind::Builtin && call.name.is_some()).then_some(if is_absent {
-                    "what is known"
-                } else {
-                    "descend"
-                })
-            }
-            Follow::Definition => Some("definition"),
-            Follow::Uses => Some("uses"),
-            Follow::Variables => Some("variables"),
-            Follow::Holders(_) => Some("who holds this"),
-            Follow::OpenEllipsis => Some("open"),
-            Follow::Nothing => None,
-        };
+        let follow =
+            match self.follow_here(&here) {
+                Follow::OpenFold => Some("open"),
+                Follow::Descend(call) if matches!(call.kind, CallKind::Inlined) => Some("step in"),
+                Follow::Descend(call) => {
+                    let is_absent = self
+                        .document
+                        .callees(&here.section, call, &Meter::quick())
+                        .is_ok_and(|callees| callees.fitting.is_empty());
+                    (call.kind != CallKind::Builtin && call.name.is_some())
+                        .then_some(if is_absent { "what is known" } else { "descend" })
+                }
+                Follow::Definition => Some("definition"),
+                Follow::Uses => Some("uses"),
+                Follow::Variables => Some("variables"),
+                Follow::Holders(_) => Some("who holds this"),
+                Follow::OpenEllipsis => Some("open"),
+                Follow::Inlined => Some("step in"),
+                Follow::Quoted(_) => Some("the statement"),
+                Follow::Place(_) => Some("its statements"),
+                Follow::ProbeCopies => Some("copies"),
+                Follow::Nothing => None,
+            };
+        let statement = here.section.statement_index_on(here.line).map(|at| at as u32);
         let is_function = here.section.function().is_some();
         let hints = [
             follow.map(|what| (Action::Follow, what)),
+            statement
+                .filter(|&at| self.tally_in(&here.section, at..at + 1).is_some())
+                .map(|_| (Action::Why, "why")),
             self.comparison().is_some().then_some((Action::Change(Forward), "next change")),
             self.histories().map(|_| (Action::Pass(Forward), "next pass")),
             self.comparison()
@@ -227,6 +275,10 @@ impl View {
                 Action::Ascend,
                 if self.spot.descent.is_some() { "ascend" } else { "back" },
             )),
+            self.problems
+                .count()
+                .filter(|&count| count > 0 && self.comparison().is_none())
+                .map(|_| (Action::Problem(Forward), "next problem")),
             here.section.thread().map(|_| (Action::Unit(Forward), "next thread")),
             here.variable().map(|_| (Action::Trend, "in other calls")),
             self.cursor_row()
@@ -242,6 +294,7 @@ impl View {
             (follow != Some("uses") && here.token().is_some_and(|token| token.symbol.is_some()))
                 .then_some((Action::Uses, "uses")),
             is_function.then_some((Action::CallSites, "calls")),
+            (is_function && self.comparison().is_none()).then_some((Action::ToggleGraph, "graph")),
             Some((Action::ToggleFold, "fold")),
             Some((Action::Search(Forward), "search")),
             Some((Action::Find, "find")),

@@ -1,4 +1,4 @@
-//! The words beside a row: what a closed fold hides, where a statement comes from.
+//! The words beside a row: what a closed fold hides, and where a frame is.
 
 use super::View;
 use super::folding::FoldKind;
@@ -6,12 +6,10 @@ use super::rows::{Cell, Detail, Row};
 use super::shown::number_columns;
 use crate::analysis::RowWords;
 use crate::dialect::Role;
-use crate::document::Meter;
 use crate::model::{
-    Block, CallKind, LockRelation, PartKind, RunKind, Section, SourceLine, SymbolId, Thread,
-    TokenKind,
+    Block, CallKind, LockRelation, PartKind, RunKind, Section, SymbolId, Thread, TokenKind,
 };
-use crate::words::{counted, path_end};
+use crate::words::counted;
 
 /// Words in the colours of tokens.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -30,11 +28,6 @@ impl Phrase {
     pub(super) fn faint(self, text: impl Into<String>) -> Self {
         self.with(text, TokenKind::Faint)
     }
-}
-
-/// `unroll.c:19`
-pub(super) fn short_place(source: &SourceLine) -> String {
-    format!("{}:{}", path_end(&source.file, 0), source.line)
 }
 
 /// Names, cut short after a few.
@@ -56,9 +49,19 @@ impl View {
     /// What follows the shown text of a closed row.
     pub(crate) fn closed_summary(&self, row: &Row, cell: &Cell) -> Option<Phrase> {
         let section = &cell.section;
+        if let Some(block) = section.block_on(cell.line).filter(|_| row.is_title) {
+            let label = section.name_of(section.function()?.blocks[block as usize].label);
+            return cell
+                .part()?
+                .title
+                .range()
+                .is_empty()
+                .then(|| Phrase::default().with(label, TokenKind::Label));
+        }
         let part = match row.closed?.kind {
             FoldKind::Region => return Some(self.region_summary(cell)),
             FoldKind::Run => return run_summary(cell),
+            FoldKind::Inlined(stretch) => return self.inlined_summary(cell, stretch),
             FoldKind::Filtered(threads) => {
                 return Some(
                     Phrase::default()
@@ -90,7 +93,8 @@ impl View {
         let calls = calls.iter().filter(|call| call.kind != CallKind::Builtin).count();
         let mut facts = vec![counted(statements.len(), "statement")];
         facts.extend((calls > 0).then(|| counted(calls, "call")));
-        facts.extend(self.flow(section).is_loop_header(index).then(|| "↻ loop".to_owned()));
+        let is_loop = self.facts(section).is_some_and(|facts| facts.flow.is_loop_header(index));
+        facts.extend(is_loop.then(|| "↻ loop".to_owned()));
         let label = if part.title.range().is_empty() { section.name_of(block.label) } else { "" };
         let mut phrase = Phrase::default()
             .with(label, TokenKind::Label)
@@ -129,46 +133,6 @@ impl View {
             .with(self.document.caption(region), kind)
             .faint(format!("  {}", facts.join(" · ")))
     }
-
-    /// What may stand at the right edge of a row, the fullest first.
-    pub(crate) fn margin_notes(&self, row: &Row, cell: &Cell) -> Vec<Phrase> {
-        let section = &cell.section;
-        let part = cell.part().map(|part| part.kind);
-        match (row.closed.map(|fold| fold.kind), part, section.thread()) {
-            (Some(FoldKind::Part), Some(PartKind::Frame(frame)), Some(thread)) => {
-                frame_notes(section, thread, frame as usize, &row.detail)
-            }
-            (None, ..) if !self.shows_original => {
-                let statement = section
-                    .statement_on(cell.line)
-                    .filter(|statement| statement.debug_location.is_some());
-                let source = statement.and_then(|statement| {
-                    self.document.source_of(section, statement, &Meter::quick())
-                });
-                Vec::from_iter(source.map(|source| {
-                    Phrase::default().with(short_place(&source), TokenKind::Location)
-                }))
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// Whether a row has, or hides, a statement with a problem.
-    pub(crate) fn has_problem(&self, row: &Row, cell: &Cell) -> bool {
-        let Some(function) = cell.section.function() else { return false };
-        let statements = match row.closed.map(|fold| fold.kind) {
-            None => cell.section.statement_on(cell.line).map_or(&[][..], std::slice::from_ref),
-            Some(FoldKind::Region) => &function.statements,
-            Some(FoldKind::Part) => match cell.part().map(|part| part.kind) {
-                Some(PartKind::Block(block)) => {
-                    function.statements_of(&function.blocks[block as usize])
-                }
-                _ => &[],
-            },
-            Some(_) => &[],
-        };
-        statements.iter().any(|statement| !statement.flags.is_empty())
-    }
 }
 
 fn run_summary(cell: &Cell) -> Option<Phrase> {
@@ -187,7 +151,7 @@ fn run_summary(cell: &Cell) -> Option<Phrase> {
     )
 }
 
-fn frame_notes(
+pub(super) fn frame_notes(
     section: &Section,
     thread: &Thread,
     position: usize,

@@ -77,7 +77,9 @@ impl View {
             self.document.source(0).final_len().is_some_and(|len| len <= LARGEST_AWAITED_FILE);
         self.is_untouched
             && is_small
-            && (!self.document.index(0).is_complete() || self.lacks_triage())
+            && (!self.document.index(0).is_complete()
+                || self.lacks_triage()
+                || !self.document.is_scanning() && !self.problems.has_read_errors())
     }
 
     pub(super) fn poll_stacks(&mut self) {

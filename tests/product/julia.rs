@@ -100,7 +100,7 @@ fn unstable_types() {
     ];
     let flagged = [
         "Union{A, B, C, D} | [unstable-type]",
-        "Union{A, B} | []",
+        "Union{A, B} | [small-union]",
         "REAL | [unstable-type]",
         "Shape | [unstable-type]",
         "Vector{T} where T | []",

@@ -7,6 +7,7 @@ mod gdb;
 mod jsc;
 mod julia;
 mod llvm;
+mod problems;
 mod stacks;
 mod support;
 mod terminal;

@@ -132,7 +132,7 @@ fn enzyme_in_an_issue() {
         .shows("preprocess_mean › box_int")
         .is_on(line_of(&text, "define ptr @box_int"));
     terminal.press(BACKSPACE).is_on(line_of(&text, "%box = call"));
-    terminal.press("kk").shows("type tree {[-1]:Pointer}");
+    terminal.press("kk").shows("type tree Pointer");
 }
 
 #[test]
@@ -201,6 +201,24 @@ fn a_frames_source_is_found_by_folder_or_by_map() {
         Terminal::start(&[BINARY, &flag, moved.path().to_str().unwrap()])
             .shows("27 →   pthread_mutex_lock(second);");
     }
+}
+
+#[test]
+fn the_editor_gets_the_line_and_the_file_and_the_screen_comes_back() {
+    let log = saved("");
+    let editor = format!("EDITOR=echo >{}", log.path().display());
+    let mut terminal =
+        Terminal::start(&["env", "-u", "VISUAL", &editor, BINARY, &path("tally.ll")]);
+    terminal
+        .shows("Ln ")
+        .press("/@report\rE")
+        .until("the editor", |_| log.as_file().metadata().unwrap().len() > 0);
+    let arguments = std::fs::read_to_string(log.path()).unwrap();
+    assert!(
+        arguments.starts_with("+15 /") && arguments.ends_with("programs/tally.c\n"),
+        "{arguments}"
+    );
+    terminal.until("the screen", vt100::Screen::alternate_screen).go_to(1);
 }
 
 #[test]

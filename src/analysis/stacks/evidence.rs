@@ -5,8 +5,6 @@ use crate::dialect::{Form, Role};
 use crate::document::{Document, Meter, Region, Stopped};
 use crate::model::{Activity, Clue, Fault, PrintedLock, Who};
 
-/// Of a longer text between threads, only its two ends are read.
-const MOST_PAGES_AT_EACH_END: usize = 4;
 /// A recursion this long may have filled a small stack.
 const SHORTEST_OVERFLOW: u32 = 200;
 
@@ -42,15 +40,7 @@ impl Evidence {
         let mut clues = Vec::new();
         for region in texts {
             let next = census.threads.partition_point(|thread| thread.region < region.id);
-            let pages: Vec<_> = document.page_ranges(&region).collect();
-            let ends = match pages.len().checked_sub(2 * MOST_PAGES_AT_EACH_END) {
-                Some(1..) => vec![
-                    region.start..pages[MOST_PAGES_AT_EACH_END].start,
-                    pages[pages.len() - MOST_PAGES_AT_EACH_END].start..region.end,
-                ],
-                _ => Vec::from_iter(Some(region.start..region.end)),
-            };
-            for bytes in ends {
+            for bytes in document.ends_of(&region) {
                 meter.spend(0)?;
                 let text = document.text_of(&region, bytes);
                 let found = forms.iter().flat_map(|form| (form.stacks.clues)(&text));

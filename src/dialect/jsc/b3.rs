@@ -2,14 +2,18 @@
 
 use nom::Parser;
 use nom::bytes::complete::{tag, take_till1};
-use nom::character::complete::{char, space1};
+use nom::character::complete::space1;
 use nom::combinator::recognize;
+use nom::multi::many0_count;
 use nom::sequence::terminated;
 
-use super::graph::{Names, content_of, ensure_block, open_block, value_name};
+use super::graph::{Names, content_of, ensure_block, is_whole, open_block, set_count, value_name};
+use super::purpose;
 use super::scan::without_b3_tag;
 use crate::dialect::syntax::{Parsed, before, find, number, split_top_level};
-use crate::model::{Access, Builder, Model, PartKind, Statement, SymbolKind, TokenKind};
+use crate::model::{
+    Access, Builder, Model, Noise, PartKind, Statement, StatementKind, SymbolKind, TokenKind,
+};
 use crate::source::Text;
 
 /// Whether this is `Int32 b@83 = …`.
@@ -37,6 +41,7 @@ pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
         if content.starts_with("BB#") {
             let rest = open_block(&mut builder, line, content);
             builder.paint(rest.unwrap_or(""), TokenKind::Faint);
+            content.split_once("frequency =").inspect(|(_, count)| set_count(&mut builder, count));
         } else if let (true, Ok((arguments, head))) =
             (is_value(content.as_bytes()), value_head(content))
         {
@@ -52,6 +57,9 @@ pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
                 builder.open_part(PartKind::Table, line, content);
             }
             fact(&mut builder, names, content);
+            if content.starts_with("Predecessors") {
+                builder.add_noise(line..line + 1, Noise::BlockFacts);
+            }
             // The targets are part of the branch above them.
             if let (true, Some(branch)) =
                 (content.starts_with("Successors"), builder.function.statements.last_mut())
@@ -61,6 +69,8 @@ pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
             builder.extend_part(line..line + 1);
         }
     }
+    builder.note_noise(Noise::NodeFlags);
+    (builder.function.is_ssa, builder.function.is_whole) = (true, is_whole(&builder));
     builder.finish_function()
 }
 
@@ -68,9 +78,9 @@ fn fact<'t>(builder: &mut Builder<'t>, names: Names, content: &'t str) {
     let is_banner = builder.function.blocks.is_empty() && content.ends_with(':');
     builder.paint(content, if is_banner { TokenKind::Heading } else { TokenKind::Faint });
     if content.starts_with("Successors") {
-        for label in names.record(builder, content, Access::Reads) {
-            builder.add_successor(label);
-        }
+        let labels = names.record(builder, content, Access::Reads);
+        labels.iter().for_each(|&label| builder.add_successor(label));
+        builder.set_if_false(labels.get(1).copied().filter(|_| content.contains("Else:")));
     } else if let Some(at) = variable(content.as_bytes()) {
         let id = builder.name(&content[at..], SymbolKind::Slot, Access::Defines);
         builder.symbol_mut(id).ty = Some(builder.span(content[..at].trim_end()));
@@ -83,8 +93,9 @@ fn fact<'t>(builder: &mut Builder<'t>, names: Names, content: &'t str) {
 type Head<'t> = (&'t str, &'t str, &'t str);
 
 fn value_head(input: &str) -> Parsed<'_, Head<'_>> {
-    let tuple = recognize((char('('), take_till1(|character| character == ')'), char(')')));
-    let ty = terminated(tuple.or(take_till1(|character| character == ' ')), space1);
+    let word = || take_till1(|character| matches!(character, ' ' | ','));
+    // A tuple's members stand with or without parentheses.
+    let ty = terminated(recognize((word(), many0_count((tag(", "), word())))), space1);
     let opcode = take_till1(|character| character == '(');
     (ty, terminated(value_name, tag(" = ")), opcode).parse(input)
 }
@@ -119,7 +130,12 @@ fn value<'t>(
     }
     // `Load<Traps>` and `Div<Chill>` are kinds of `Load` and `Div`.
     let op = builder.span(opcode.split('<').next().unwrap_or(opcode));
+    if opcode.starts_with("Check") {
+        builder.function.checks.push((builder.function.statements.len() as u32, op));
+    }
+    let is_tail_call = opcode == "Patchpoint" && list.contains("Terminal");
     Statement {
+        kind: if is_tail_call { StatementKind::Return } else { purpose::of(opcode) },
         value: Some(id),
         op,
         ty: (ty != "Void").then(|| builder.span(ty)),

@@ -7,11 +7,13 @@ use nom::combinator::{all_consuming, opt, recognize};
 use nom::multi::many0_count;
 use nom::sequence::{delimited, terminated};
 
-use super::graph::{Names, content_of, ensure_block, open_block, value_name};
+use super::graph::{Names, content_of, ensure_block, is_whole, open_block, set_count, value_name};
+use super::purpose;
 use super::scan::{graph_name, node_start, without_prefix};
 use crate::dialect::syntax::{Parsed, before, find, group_len, offset_in, split_top_level};
 use crate::model::{
-    Access, Builder, Call, CallKind, Model, Origin, PartKind, Statement, SymbolKind, TokenKind,
+    Access, Builder, Call, CallKind, Flag, Model, Noise, Origin, PartKind, Statement,
+    StatementKind, SymbolKind, TokenKind,
 };
 use crate::source::Text;
 
@@ -23,6 +25,11 @@ pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
         graph.builder.paint(before(whole, content), TokenKind::Faint);
         graph.read(line, content);
     }
+    graph.builder.note_noise(Noise::NodeFlags);
+    // Disassembly leaves nodes out, and earlier forms keep edges to nodes that are gone.
+    let is_ssa = text.lines().take(8).any(|(_, line)| line.contains("Form: SSA"));
+    graph.builder.function.is_ssa = is_ssa;
+    graph.builder.function.is_whole = is_ssa && is_whole(&graph.builder);
     graph.builder.finish_function()
 }
 
@@ -52,6 +59,9 @@ impl<'t> Graph<'t> {
         if content.starts_with("Block #") {
             self.builder.paint(&content[..5], TokenKind::Keyword);
             let rest = open_block(&mut self.builder, line, content);
+            if let Some(block) = self.builder.function.blocks.last_mut() {
+                block.is_entry |= content.contains("(Catch Entrypoint)");
+            }
             return self.builder.paint(rest.unwrap_or(""), TokenKind::Faint);
         }
         if !self.in_tables
@@ -63,8 +73,14 @@ impl<'t> Graph<'t> {
         let is_banner = self.builder.function.blocks.is_empty() && content.ends_with(':');
         self.builder.paint(content, if is_banner { TokenKind::Heading } else { TokenKind::Faint });
         self.builder.extend_part(line..line + 1);
+        let is_fact = content.starts_with(char::is_uppercase) && !content.contains("->(");
+        if !self.in_tables && !self.builder.function.blocks.is_empty() && is_fact {
+            self.builder.add_noise(line..line + 1, Noise::BlockFacts);
+        }
         if let Some(marker) = content.strip_prefix("--> ") {
-            self.enter_inlined(marker);
+            self.enter_inlined(marker, line);
+        } else if let Some(count) = content.strip_prefix("Execution count:") {
+            set_count(&mut self.builder, count);
         } else if content.starts_with("<-- ") {
             self.inlined =
                 self.inlined.and_then(|id| self.builder.function.origins[id as usize].caller);
@@ -83,6 +99,7 @@ impl<'t> Graph<'t> {
             );
             if !self.in_tables {
                 self.builder.fade_tokens_from(first_fact);
+                content.strip_prefix("Values:").inspect(|values| self.abstract_values(values));
             }
         }
     }
@@ -94,7 +111,10 @@ impl<'t> Graph<'t> {
         let value = self.names.value(&mut self.builder, name);
         self.builder.refer(name, value, Access::Defines);
         self.builder.paint(counts, TokenKind::Faint);
-        let is_bookkeeping = matches!(op, "MovHint" | "ZombieHint" | "KillStack" | "ExitOK");
+        let is_bookkeeping = purpose::is_bookkeeping(op);
+        if is_bookkeeping {
+            self.builder.add_noise(line..line + 1, Noise::Bookkeeping);
+        }
         self.builder.paint(op, if is_bookkeeping { TokenKind::Faint } else { TokenKind::Keyword });
         let list_len = group_len(after_op).map_or(after_op.len(), |len| len - 1);
         let list = after_op[..list_len].strip_prefix('(').unwrap_or(&after_op[..0]);
@@ -104,14 +124,61 @@ impl<'t> Graph<'t> {
         self.names.record(&mut self.builder, children, Access::Reads);
         self.builder.paint(details, TokenKind::Faint);
         self.details(op, details, list);
-        let statement = Statement {
+        let mut statement = Statement {
+            kind: purpose::of(op),
             span: self.builder.span(content),
             value: Some(value),
             op: self.builder.span(op),
             origin: self.inlined,
             ..Statement::default()
         };
+        statement.flags.set(Flag::ForcedExit, op == "ForceOSRExit");
+        statement.flags.set(Flag::Generic, purpose::is_generic(op, list));
+        if let Some(check) = purpose::check(op, list).filter(|_| !is_bookkeeping) {
+            let check = (self.builder.function.statements.len() as u32, self.builder.span(check));
+            self.builder.function.checks.push(check);
+        }
+        if statement.kind == StatementKind::Branch {
+            self.edges(list);
+        }
         self.builder.add_statement(statement, line..line + 1);
+    }
+
+    /// `T:#3/w:10.0, F:#4/w:1.0`
+    fn edges(&mut self, list: &'t str) {
+        let block = self.builder.function.blocks.len() as u32 - 1;
+        for edge in split_top_level(list, b",") {
+            let (target, weight) = edge.split_once("/w:").unwrap_or((edge, ""));
+            let label = target
+                .rfind('#')
+                .and_then(|at| self.builder.lookup(SymbolKind::Label, &target[at..]));
+            if edge.starts_with("F:") {
+                self.builder.set_if_false(label);
+            }
+            let weighted = label.zip(weight.parse().ok());
+            self.builder
+                .function
+                .weights
+                .extend(weighted.map(|(label, weight)| (block, label, weight)));
+        }
+    }
+
+    /// `D@2=>(Int32, …), shadow(D@7)=>(…)`, where a shadow is what a Phi is about to get.
+    fn abstract_values(&mut self, values: &'t str) {
+        let Some(block) = self.builder.function.blocks.len().checked_sub(1) else { return };
+        for (node, value) in
+            split_top_level(values, b",").filter_map(|entry| entry.split_once("=>"))
+        {
+            if let Ok((_, name)) = value_name(node) {
+                let id = self.names.value(&mut self.builder, name);
+                let value = value
+                    .strip_prefix('(')
+                    .and_then(|value| value.strip_suffix(')'))
+                    .unwrap_or(value);
+                let value = self.builder.span(value);
+                self.builder.function.abstract_values.push((block as u32, id, value));
+            }
+        }
     }
 
     /// The flags, data and effects that follow a node's children.
@@ -172,7 +239,7 @@ impl<'t> Graph<'t> {
         });
     }
 
-    fn enter_inlined(&mut self, marker: &'t str) {
+    fn enter_inlined(&mut self, marker: &'t str, line: u32) {
         let name = marker.split_once(":<").map_or(marker, |(name, _)| name);
         self.builder.paint(name, TokenKind::Callee);
         let site = self.builder.span(name);
@@ -180,12 +247,14 @@ impl<'t> Graph<'t> {
         let id = function.origins.len() as u32;
         function.origins.push(Origin {
             caller: self.inlined,
+            opener: Some(id),
+            line,
             function: Some(site),
             location: None,
         });
         function.calls.push(Call {
             site,
-            kind: CallKind::Inlined(id),
+            kind: CallKind::Inlined,
             name: Some(site),
             argument_types: Vec::new(),
         });

@@ -7,7 +7,7 @@ use nom::character::complete::{char, digit1};
 use nom::combinator::recognize;
 
 use crate::dialect::syntax::{Parsed, offset_in};
-use crate::model::{Access, Builder, SymbolId, SymbolKind};
+use crate::model::{Access, Block, Builder, Statement, StatementKind, SymbolId, SymbolKind};
 
 /// `D@53`, `b@53` or `@53`.
 pub(super) fn value_name(input: &str) -> Parsed<'_, &str> {
@@ -96,4 +96,32 @@ pub(super) fn ensure_block(builder: &mut Builder, line: u32) {
 pub(super) fn content_of(line: &str, strip: fn(&[u8]) -> &[u8]) -> &str {
     let trimmed = line.trim_ascii_start();
     &trimmed[trimmed.len() - strip(trimmed.as_bytes()).len()..]
+}
+
+/// Whether a graph has all its blocks, each up to its end.
+pub(super) fn is_whole(builder: &Builder) -> bool {
+    let function = &builder.function;
+    let is_finished = |block: &Block| {
+        let ends = |statement: &Statement| {
+            matches!(
+                statement.kind,
+                StatementKind::Branch | StatementKind::Return | StatementKind::Throw
+            )
+        };
+        function.statements_of(block).iter().rev().any(ends)
+            && block.successors.iter().all(|&label| builder.symbol_ref(label).definition.is_some())
+    };
+    let is_elision = |(_, line): (u32, &str)| {
+        line.ends_with('…') || line.trim_end_matches(']').ends_with("...") && line.len() < 40
+    };
+    function.blocks.first().is_some_and(|first| builder.str(first.name) == "0")
+        && function.blocks.iter().all(is_finished)
+        && !builder.text.lines().any(is_elision)
+}
+
+/// Says how often the latest block runs.
+pub(super) fn set_count(builder: &mut Builder, count: &str) {
+    if let Some(block) = builder.function.blocks.last_mut() {
+        block.count = count.trim().parse().ok().filter(|count: &f32| count.is_finite());
+    }
 }

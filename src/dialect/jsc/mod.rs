@@ -3,7 +3,9 @@
 mod b3;
 mod dfg;
 mod graph;
+mod purpose;
 mod rules;
 mod scan;
+mod trims;
 
 pub(super) use scan::opens;

@@ -10,6 +10,7 @@ const GRAPH: Form = Form {
     noun: "graph",
     read: read_dfg,
     parse: dfg::parse,
+    trims: super::trims::of_dfg,
     rules: &rules::DFG,
     ..Form::PLAIN
 };
@@ -34,6 +35,7 @@ static B3: Form = Form {
     read: read_b3,
     keeps: |seen| seen > 0,
     parse: b3::parse,
+    trims: super::trims::of_b3,
     rules: &rules::B3,
     ..Form::PLAIN
 };

@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expression::{self, Expression, type_len};
 use super::gutter::{self, Gutter};
 use super::names::{bare_name, function_of_type, is_name_character};
 use super::signature::Signature;
-use super::{operands, problems, scan};
+use super::{operands, problems, purpose, scan};
 use crate::dialect::inlining::InliningStack;
 use crate::dialect::syntax::{depth_after, through, top_level};
 use crate::model::{
-    Access, Builder, Call, CallKind, Flag, Model, Statement, SymbolId, SymbolKind, TokenKind,
+    Access, Builder, Call, CallKind, Flag, Model, Noise, Statement, StatementKind, SymbolId,
+    SymbolKind, TokenKind,
 };
 use crate::source::{Span, Text};
 
@@ -26,6 +27,8 @@ pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
         optimised: None,
         generic_calls: Vec::new(),
         globals: FxHashMap::default(),
+        unchecked: FxHashSet::default(),
+        has_gap: false,
     };
     let mut line = 0;
     while line < text.line_count() {
@@ -39,11 +42,15 @@ pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
             gutter.rest = through(text.as_str(), gutter.rest, text.line(lines.end - 1));
             body.statement(lines.clone(), &gutter);
         } else {
+            let is_end = content.trim_start().starts_with([')', '=']) || content.contains(" => ");
+            body.has_gap |= !is_end && !body.builder.function.blocks.is_empty();
             body.header(content.trim_start());
         }
         line = lines.end;
     }
     body.flag_dispatch();
+    body.mark_noise();
+    body.judge_wholeness();
     body.builder.finish_function()
 }
 
@@ -75,12 +82,16 @@ struct Body<'t> {
     generic_calls: Vec<usize>,
     /// Values that are just a global, as in `%3 = Main.f`.
     globals: FxHashMap<SymbolId, &'t str>,
+    /// Values that say not to check bounds.
+    unchecked: FxHashSet<&'t str>,
+    /// Whether a line among the blocks may stand for others that were left out.
+    has_gap: bool,
 }
 
 impl<'t> Body<'t> {
     fn note(&mut self, line: u32, content: &'t str, gutter: &Gutter<'t>) {
         self.builder.paint(content, TokenKind::Faint);
-        self.inlining.read(&mut self.builder, gutter.inlining);
+        self.inlining.read(&mut self.builder, gutter.inlining, line);
         if gutter.rest.is_empty() && self.first_note.is_none() && !content.is_empty() {
             self.builder.extend_part(line..line + 1);
         } else if !content.is_empty() {
@@ -144,25 +155,35 @@ impl<'t> Body<'t> {
                 id,
                 if declares_below { Access::Mentions } else { Access::Defines },
             );
-            self.builder.symbol_mut(id).ty = types.get(position).copied();
+            let ty = types.get(position).copied();
+            let is_unstable =
+                ty.and_then(|ty| problems::instability(self.builder.str(ty))).is_some();
+            let symbol = self.builder.symbol_mut(id);
+            (symbol.ty, symbol.is_unstable) = (ty, is_unstable);
         }
     }
 
     fn declare(&mut self, kind: SymbolKind, name: &'t str, annotation: &'t str) {
         let id = self.builder.name(name, kind, Access::Defines);
         self.builder.symbol_mut(id).ty = Some(self.builder.span(&annotation[2..]));
-        self.paint_type(annotation, true);
+        self.builder.symbol_mut(id).is_unstable = self.paint_type(annotation, true).is_some();
     }
 
-    /// Paints `::T` or `T`, and returns whether it is unstable where that matters.
-    fn paint_type(&mut self, annotation: &'t str, matters: bool) -> bool {
+    /// Paints `::T` or `T`, and returns how unstable it is, where that matters.
+    fn paint_type(&mut self, annotation: &'t str, matters: bool) -> Option<Flag> {
         let start = self.builder.span(annotation).start;
         let is_red = self.builder.text.turns_red_at(start) && annotation != "::Union{}";
-        let unstable =
-            matters && (is_red || problems::is_unstable(annotation.trim_start_matches("::")));
-        self.builder
-            .paint(annotation, if unstable { TokenKind::UnstableType } else { TokenKind::Type });
-        unstable
+        let flag = is_red
+            .then_some(Flag::UnstableType)
+            .or_else(|| problems::instability(annotation.trim_start_matches("::")));
+        let flag = flag.filter(|_| matters);
+        let kind = match flag {
+            Some(Flag::SmallUnion) => TokenKind::Caution,
+            Some(_) => TokenKind::UnstableType,
+            None => TokenKind::Type,
+        };
+        self.builder.paint(annotation, kind);
+        flag
     }
 
     fn open_block(&mut self, line: u32, gutter: &Gutter<'t>) {
@@ -197,7 +218,11 @@ impl<'t> Body<'t> {
         if self.optimised != Some(false) {
             self.optimised = problems::shows_optimised(&expression).or(self.optimised);
         }
+        let first_token = self.builder.token_count();
         self.record_tokens(&expression);
+        if op == "phi" {
+            self.builder.add_phi_inputs(first_token, true);
+        }
         let mut statement = Statement {
             span: self.builder.span(gutter.rest),
             value: expression
@@ -208,9 +233,9 @@ impl<'t> Body<'t> {
             ..Statement::default()
         };
         if let Some(annotation) = expression.annotation {
-            let unstable =
+            let flag =
                 self.paint_type(annotation, statement.value.is_some() || expression.slot.is_some());
-            statement.flags.set(Flag::UnstableType, unstable);
+            flag.inspect(|&flag| statement.flags.set(flag, true));
             // In `return x::T` the type is the slot's.
             statement.ty = (!matches!(op, "return" | "gotoifnot"))
                 .then(|| self.builder.span(&annotation[2..]));
@@ -230,7 +255,9 @@ impl<'t> Body<'t> {
             self.globals.insert(value, global);
         }
         statement.flags.set(Flag::DynamicDispatch, op == "invoke" && expression.marks == "dynamic");
-        self.record_call(&expression);
+        let callee = self.record_call(&expression).map_or("", |name| self.builder.str(name));
+        statement.kind = purpose::of(&expression, gutter.rest, callee);
+        self.note_skipped_code(&expression, &mut statement, gutter.rest);
         let first_line = self.first_note.take().unwrap_or(line);
         self.builder.add_statement(statement, first_line..lines.end);
     }
@@ -254,13 +281,44 @@ impl<'t> Body<'t> {
             {
                 if branches {
                     self.builder.add_successor(label);
+                    self.builder.set_if_false((expression.op == "gotoifnot").then_some(label));
                 }
             }
         }
     }
 
-    fn record_call(&mut self, expression: &Expression<'t>) {
-        let Some(callee) = expression.callee else { return };
+    /// Finds the checks that `@inbounds` turned off, and the calls that never return.
+    fn note_skipped_code(
+        &mut self,
+        expression: &Expression<'t>,
+        statement: &mut Statement,
+        code: &'t str,
+    ) {
+        if code.contains("(:boundscheck, false)") {
+            self.unchecked.extend(expression.value);
+        }
+        let condition = code.rsplit_once(" if not ").filter(|_| expression.op == "gotoifnot");
+        if condition.is_some_and(|(_, condition)| {
+            condition == "false" || self.unchecked.contains(condition)
+        }) {
+            statement.kind = StatementKind::Bypass;
+        }
+        // Unoptimised code gives an unused call no type, but quotes the dead code after it.
+        let function = &mut self.builder.function;
+        let follows_in_block =
+            function.blocks.last().is_some_and(|block| !block.statements.is_empty());
+        if let Some(previous) = function.statements.last_mut()
+            && code.starts_with("Core.Const(:(")
+            && follows_in_block
+            && previous.kind == StatementKind::Plain
+        {
+            previous.kind = StatementKind::Throw;
+        }
+    }
+
+    /// Returns the callee's name.
+    fn record_call(&mut self, expression: &Expression<'t>) -> Option<Span> {
+        let callee = expression.callee?;
         let builtin = problems::is_builtin(expression);
         let (kind, name) = match self.symbol_named(callee) {
             None => {
@@ -281,6 +339,7 @@ impl<'t> Body<'t> {
         let site = self.builder.span(callee);
         let kind = if builtin && kind == CallKind::Direct { CallKind::Builtin } else { kind };
         self.builder.function.calls.push(Call { site, kind, name, argument_types });
+        name
     }
 
     /// The value or variable that `code` is, if it is one.
@@ -337,6 +396,48 @@ impl<'t> Body<'t> {
         Some(constant.and_then(problems::literal_type).map_or(ty, |ty| self.builder.span(ty)))
     }
 
+    fn mark_noise(&mut self) {
+        self.builder.note_noise(Noise::Modules);
+        let text = self.builder.text;
+        let is_stable = |statement: &&Statement| statement.flags == Default::default();
+        let stable = self.builder.function.statements.iter().filter(is_stable);
+        let spans: Vec<Span> = stable.map(|statement| statement.span).collect();
+        for Span { start, end } in spans {
+            self.builder.add_noise(text.line_at(start)..text.line_at(end) + 1, Noise::Stable);
+        }
+    }
+
+    /// Cthulhu can leave statements out with no sign of it, and prints no `CodeInfo(`.
+    fn judge_wholeness(&mut self) {
+        let (builder, text) = (&self.builder, self.builder.text);
+        let (blocks, statements) = (&builder.function.blocks, &builder.function.statements);
+        let is_in_place = |(statement, position): (&Statement, usize)| {
+            statement.value.is_none_or(|id| {
+                builder.str(builder.symbol_ref(id).name)[1..].parse() == Ok(position)
+            })
+        };
+        let mut head = text.lines().take(blocks.first().map_or(0, |first| first.line as usize));
+        let is_wrapped = head.any(|(_, line)| line.ends_with("CodeInfo("));
+        let last = statements.last().map_or(0, |last| text.line_at(last.span.end));
+        let is_closed = text
+            .lines()
+            .skip(last as usize + 1)
+            .any(|(_, line)| line.trim_start().starts_with(')'));
+        let has_all_blocks = blocks
+            .iter()
+            .zip(1..)
+            .all(|(block, number)| builder.str(block.name).parse() == Ok(number))
+            && blocks
+                .iter()
+                .flat_map(|block| &block.successors)
+                .all(|&label| builder.symbol_ref(label).definition.is_some());
+        let is_numbered =
+            has_all_blocks && !self.falls_through && statements.iter().zip(1..).all(is_in_place);
+        let function = &mut self.builder.function;
+        function.is_whole = !self.has_gap && (is_wrapped && is_closed || is_numbered);
+        function.is_ssa = self.optimised == Some(true);
+    }
+
     /// Where nothing shows whether the body is optimised, an unstable result tells of a dispatch.
     fn flag_dispatch(&mut self) {
         let is_typed =
@@ -345,7 +446,7 @@ impl<'t> Body<'t> {
             let flags = &mut self.builder.function.statements[index].flags;
             flags.set(
                 Flag::DynamicDispatch,
-                is_typed && self.optimised.unwrap_or(!flags.is_empty()),
+                is_typed && self.optimised.unwrap_or(flags.has(Flag::UnstableType)),
             );
         }
     }

@@ -6,9 +6,11 @@ mod gutter;
 mod names;
 mod operands;
 mod problems;
+mod purpose;
 mod rules;
 mod scan;
 mod signature;
 mod trace;
+mod trims;
 
 pub(super) use scan::opens;

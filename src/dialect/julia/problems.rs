@@ -3,6 +3,7 @@
 use super::expression::Expression;
 use super::names::bare_name;
 use crate::dialect::syntax::split_top_level;
+use crate::model::Flag;
 
 /// The names in `Core` and `Core.Intrinsics` that are builtins on 1.10 or 1.12, sorted. Julia 1.10
 /// marks no call, so only the name tells a builtin from a dispatch.
@@ -61,18 +62,22 @@ pub(super) fn shows_optimised(expression: &Expression) -> Option<bool> {
     }
 }
 
-/// `Any`, a box, a wide union, or what `code_warntype` prints in capitals for red.
-pub(super) fn is_unstable(ty: &str) -> bool {
+/// Unstable is `Any`, a box, a wide union, or what `code_warntype` prints in capitals for red.
+pub(super) fn instability(ty: &str) -> Option<Flag> {
     let members = ty
         .get(..6)
         .filter(|start| start.eq_ignore_ascii_case("Union{"))
         .and_then(|_| ty[6..].strip_suffix('}'));
     if let Some(members) = members {
-        return split_top_level(members, b",").count() >= 4;
+        return match split_top_level(members, b",").count() {
+            0 | 1 => None,
+            2 | 3 => Some(Flag::SmallUnion),
+            _ => Some(Flag::UnstableType),
+        };
     }
     let in_capitals = ty.chars().filter(|character| character.is_uppercase()).count() > 2
         && !ty.contains(char::is_lowercase);
-    matches!(ty, "Any" | "Core.Box") || in_capitals
+    (matches!(ty, "Any" | "Core.Box") || in_capitals).then_some(Flag::UnstableType)
 }
 
 /// The type of a literal argument.

@@ -22,6 +22,7 @@ static BODY: Form = Form {
     read,
     keeps: |state| state > ANNOUNCED,
     parse: body::parse,
+    trims: super::trims::trims,
     caption: signature::caption,
     fit: Some(signature::fit),
     rules: &super::rules::RULES,

@@ -9,7 +9,7 @@ use super::types::{Types, first_type};
 use super::{bare_name, enzyme, instruction, references};
 use crate::dialect::inlining::InliningStack;
 use crate::dialect::syntax::offset_in;
-use crate::model::{Access, Builder, Model, Statement, SymbolId, SymbolKind, TokenKind};
+use crate::model::{Access, Builder, Model, Noise, Statement, SymbolId, SymbolKind, TokenKind};
 use crate::source::Text;
 
 pub(super) fn parse(text: &Text, annexes: &[Text]) -> Model {
@@ -19,6 +19,7 @@ pub(super) fn parse(text: &Text, annexes: &[Text]) -> Model {
         line = body.read_from(line);
     }
     let mut builder = body.builder;
+    (builder.function.is_ssa, builder.function.phis_are_total) = (true, true);
     enzyme::join_records(&mut builder, annexes);
     builder.finish_function()
 }
@@ -26,6 +27,8 @@ pub(super) fn parse(text: &Text, annexes: &[Text]) -> Model {
 pub(super) struct Body<'t> {
     pub(super) builder: Builder<'t>,
     typed_pointers: bool,
+    /// Whether the header is missing, or text since then may stand for lines that were left out.
+    has_gap: bool,
     inlining: InliningStack,
     /// Debug records can stand above the first instruction of an entry block with no label.
     first_record: Option<u32>,
@@ -39,9 +42,14 @@ impl<'t> Body<'t> {
         let typed_pointers = !text.as_str().contains(" ptr ")
             && !text.as_str().contains("(ptr ")
             && stars.any(|at| matches!(text.as_str().as_bytes()[at.saturating_sub(1)], b'0'..=b'9' | b'a'..=b'z' | b'}' | b')' | b']' | b'>' | b'"'));
+        let mut builder = Builder::new(text);
+        if typed_pointers && text.as_str().contains(" addrspace(") {
+            builder.note_noise(Noise::AddressSpaces);
+        }
         Self {
-            builder: Builder::new(text),
+            builder,
             typed_pointers,
+            has_gap: true,
             inlining: InliningStack::default(),
             first_record: None,
             next_number: None,
@@ -71,9 +79,11 @@ impl<'t> Body<'t> {
                 self.builder.function.signature.push(attributes);
             }
             references::record_comment(&mut self.builder, content);
-            self.inlining.read(&mut self.builder, comment.trim_start());
+            self.inlining.read(&mut self.builder, comment.trim_start(), line);
+            self.has_gap |= comment.contains("...") || comment.contains('…');
         } else if content.starts_with("#dbg_") {
             self.first_record.get_or_insert(line);
+            self.builder.add_noise(line..line + 1, Noise::DebugRecords);
             let first = self.builder.token_count();
             self.builder.paint(content, TokenKind::Faint);
             references::record(&mut self.builder, &lex(content), None, Access::Mentions);
@@ -81,7 +91,12 @@ impl<'t> Body<'t> {
         } else if let (Some(at), true) =
             (define_at(content.as_bytes()), self.builder.function.blocks.is_empty())
         {
+            self.has_gap = false;
             return self.header(line, &content[at..]);
+        } else if content.starts_with('}') {
+            self.builder.function.is_whole = !self.has_gap;
+        } else {
+            self.has_gap |= !content.is_empty();
         }
         line + 1
     }

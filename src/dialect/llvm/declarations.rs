@@ -2,8 +2,7 @@
 
 use super::lexer::{Kind, Lexeme, is, lex};
 use super::references;
-use crate::dialect::form::Definitions;
-use crate::model::{Access, Builder, Model, Owner, SourceLine, SymbolKind, TokenKind};
+use crate::model::{Access, Builder, Model, Owner, SymbolKind, TokenKind};
 use crate::source::Text;
 
 pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
@@ -61,29 +60,8 @@ fn symbol_kind(lexeme: &Lexeme) -> Option<SymbolKind> {
     match lexeme.kind {
         Kind::Global => Some(SymbolKind::Global),
         Kind::Local => Some(SymbolKind::Type),
-        Kind::Metadata => Some(SymbolKind::Metadata),
+        Kind::Metadata | Kind::MetadataName => Some(SymbolKind::Metadata),
         Kind::Attributes => Some(SymbolKind::Attributes),
         _ => None,
     }
-}
-
-/// The file and line of a `DILocation`. The file is that of the nearest scope that names one.
-pub(super) fn locate(node: &str, definitions: &mut Definitions) -> Option<SourceLine> {
-    const DEEPEST_SCOPE: usize = 64;
-    let mut definition = definitions(node)?;
-    let line = field(&definition, "line")?.parse().ok().filter(|&line| line > 0)?;
-    for _ in 0..DEEPEST_SCOPE {
-        if let Some(name) = field(&definition, "filename") {
-            return Some(SourceLine { file: name.trim_matches('"').to_owned(), line });
-        }
-        let outer = field(&definition, "file").or_else(|| field(&definition, "scope"))?;
-        definition = definitions(outer)?;
-    }
-    None
-}
-
-fn field<'t>(definition: &'t str, name: &str) -> Option<&'t str> {
-    let lexemes = lex(definition);
-    let found = lexemes.windows(3).find(|three| three[0].text == name && three[1].text == ":")?;
-    Some(found[2].text)
 }

@@ -3,12 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::body::{Body, instruction_lines, is_instruction};
+use super::complaints::without_numbering;
 use super::lexer::{Kind, lex};
 use super::opcode::{continues_instruction, name_len, starts_instruction};
 use super::scan::LLVM;
-use crate::dialect::syntax::{find, split, starts_with_any};
+use crate::dialect::syntax::{find, offset_in, split, starts_with_any};
 use crate::dialect::{Form, Line, Opening, Role, Verdict};
-use crate::model::{Builder, Flag, Model, Owner, Statement, SymbolKind, TokenKind};
+use crate::model::{Builder, Flag, Model, Noise, Owner, Statement, SymbolKind, TokenKind};
 use crate::source::Text;
 
 const ANNEX: Form =
@@ -27,6 +28,7 @@ static LISTING: Form = Form {
     read: read_listing,
     keeps: |seen| seen > 0,
     parse: parse_listing,
+    trims: super::trims::trims,
     ..LLVM
 };
 
@@ -117,6 +119,12 @@ fn record(text: &str) -> Option<Record<'_>> {
     tree.ends_with('}').then_some(Record { subject, type_tree: Some(tree), activity: None })
 }
 
+/// A line of a listing, less the type tree at its end.
+pub(super) fn without_tree(line: &str) -> &str {
+    let found = record(line).filter(|record| record.type_tree.is_some());
+    found.map_or(line, |record| &line[..offset_in(line, record.subject) + record.subject.len()])
+}
+
 fn records(text: &Text) -> impl Iterator<Item = Record<'_>> {
     let mut next = 0;
     let stretches = std::iter::from_fn(move || {
@@ -154,6 +162,9 @@ fn parse_listing(text: &Text, _: &[Text]) -> Model {
             body.builder.paint(content.split(' ').next().unwrap_or(content), TokenKind::Heading);
         } else if let Some(found) = found {
             body.builder.paint(found.type_tree.or(found.activity).unwrap_or(""), TokenKind::Faint);
+            if found.type_tree.is_some() {
+                body.builder.note_noise(Noise::RawTrees);
+            }
             if is_instruction(found.subject) {
                 let mut statement = body.instruction(found.subject, line);
                 annotate(&mut body.builder, &mut statement, &found);
@@ -218,10 +229,4 @@ pub(super) fn join_records(builder: &mut Builder, annexes: &[Text]) {
         }
     }
     builder.function.statements = statements;
-}
-
-fn without_numbering(instruction: &str) -> String {
-    let lexemes = lex(instruction).into_iter();
-    let kept = lexemes.filter(|lexeme| !matches!(lexeme.kind, Kind::Metadata | Kind::Attributes));
-    kept.map(|lexeme| lexeme.text).collect::<Vec<_>>().join(" ")
 }

@@ -1,10 +1,12 @@
 //! One instruction.
 
-use super::lexer::{Kind, Lexeme, is, lex, past_group};
+use super::lexer::{Kind, Lexeme, is, lex, operands, past_group};
 use super::opcode::{Shape, is_call_prefix, shape};
 use super::types::{Types, first_type};
-use super::{bare_name, references};
-use crate::model::{Access, Builder, Call, CallKind, Statement, SymbolKind, TokenKind};
+use super::{bare_name, purpose, references};
+use crate::model::{
+    Access, Builder, Call, CallKind, Flag, Owner, Statement, SymbolId, SymbolKind, TokenKind,
+};
 
 /// Records the tokens, edges and call of the instruction that `types.text` holds.
 pub(super) fn parse<'t>(builder: &mut Builder<'t>, types: Types<'t>) -> Statement {
@@ -28,23 +30,46 @@ pub(super) fn parse<'t>(builder: &mut Builder<'t>, types: Types<'t>) -> Statemen
     builder.paint(opcode.text, TokenKind::Keyword);
     statement.op = builder.span(opcode.text);
     let shape = shape(opcode.text.as_bytes());
-    for label in references::record(builder, rest, shape, Access::Reads) {
-        builder.add_successor(label);
+    statement.kind = purpose::of_opcode(opcode.text);
+    let first_token = builder.token_count();
+    let labels = references::record(builder, rest, shape, Access::Reads);
+    labels.iter().for_each(|&label| builder.add_successor(label));
+    match opcode.text {
+        "br" => builder.set_if_false(labels.get(1).copied()),
+        "phi" => builder.add_phi_inputs(first_token, false),
+        "store" => statement.stores_to = local_memory(builder, rest),
+        _ => {}
     }
+    let is_deleted = |pair: &[Lexeme]| pair[0].text == "<" && pair[1].text == "badref";
+    statement.flags.set(Flag::BadReference, rest.windows(2).any(is_deleted));
     let ty = shape.and_then(|shape| types.result(opcode.text, shape, rest));
     statement.ty = ty.map(|ty| builder.span(&ty));
     let location = rest.windows(2).rev().find(|pair| pair[0].text == "!dbg");
     statement.debug_location =
         location.and_then(|pair| builder.lookup(SymbolKind::Metadata, pair[1].text));
     if shape == Some(Shape::Call) {
-        record_call(builder, rest);
+        let name = record_call(builder, rest).unwrap_or("");
+        statement.kind = purpose::of_callee(name).unwrap_or(statement.kind);
+        if let Some(noise) = purpose::noise_of_callee(name) {
+            let line = builder.text.line_at(statement.span.start);
+            builder.add_noise(line..line + 1, noise);
+        }
     }
     statement
 }
 
-fn record_call<'t>(builder: &mut Builder<'t>, rest: &[Lexeme<'t>]) {
-    let Some(at) = first_type(rest).map(|ty| ty.end) else { return };
-    let Some(mut callee) = rest.get(at) else { return };
+/// The `alloca` that a store writes to, if it names one.
+fn local_memory(builder: &Builder, rest: &[Lexeme]) -> Option<SymbolId> {
+    let pointer = operands(rest).nth(1)?.last().filter(|last| last.kind == Kind::Local)?;
+    let id = builder.lookup(SymbolKind::Value, &pointer.text[1..])?;
+    let Owner::Statement(at) = builder.symbol_ref(id).owner else { return None };
+    (builder.str(builder.function.statements[at as usize].op) == "alloca").then_some(id)
+}
+
+/// Returns the callee's name.
+fn record_call<'t>(builder: &mut Builder<'t>, rest: &[Lexeme<'t>]) -> Option<&'t str> {
+    let at = first_type(rest)?.end;
+    let mut callee = rest.get(at)?;
     if callee.text == "bitcast" && is(rest, at + 1, "(") {
         let cast = &rest[at + 1..past_group(rest, at + 1)];
         callee = cast.iter().find(|lexeme| lexeme.kind == Kind::Global).unwrap_or(callee);
@@ -53,9 +78,11 @@ fn record_call<'t>(builder: &mut Builder<'t>, rest: &[Lexeme<'t>]) {
         Kind::Global if callee.text.starts_with("@llvm.") => (CallKind::Builtin, Some(callee.text)),
         Kind::Global => (CallKind::Direct, Some(callee.text)),
         Kind::Local => (CallKind::Indirect, None),
-        _ => return,
+        _ => return None,
     };
-    let name = name.map(|name| builder.span(bare_name(name)));
+    let bare = name.map(bare_name);
+    let name = bare.map(|name| builder.span(name));
     let site = builder.span(callee.text);
     builder.function.calls.push(Call { site, kind, name, argument_types: Vec::new() });
+    bare
 }

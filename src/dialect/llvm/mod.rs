@@ -1,16 +1,21 @@
 //! LLVM IR from version 14 on, pass logs, and Enzyme's analyses of it.
 
 mod body;
+mod complaints;
 mod declarations;
 mod enzyme;
 mod instruction;
 mod lexer;
+mod metadata;
 mod opcode;
+mod purpose;
 mod references;
 mod rules;
 mod scan;
+mod trims;
 mod types;
 
+pub(crate) use complaints::COMPLAINTS;
 pub(super) use scan::opens;
 
 /// `@"a b"` and `%x` as `a b` and `x`.

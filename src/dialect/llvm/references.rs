@@ -5,7 +5,7 @@
 
 use super::lexer::{Kind, Lexeme, is};
 use super::opcode::{Shape, is_type_word};
-use crate::model::{Access, Builder, SymbolId, SymbolKind, TokenKind};
+use crate::model::{Access, Builder, Noise, SymbolId, SymbolKind, TokenKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Expect {
@@ -55,7 +55,12 @@ pub(super) fn record<'t>(
             Kind::Global => drop(builder.name(text, SymbolKind::Global, Access::Reads)),
             Kind::Metadata => drop(builder.name(text, SymbolKind::Metadata, Access::Reads)),
             Kind::Attributes => drop(builder.name(text, SymbolKind::Attributes, Access::Reads)),
-            Kind::MetadataName => builder.paint(text, TokenKind::Metadata),
+            Kind::MetadataName => {
+                builder.paint(text, TokenKind::Metadata);
+                if shape.is_some() && lexeme.depth == 0 {
+                    builder.note_noise(Noise::Attachments);
+                }
+            }
             Kind::Number | Kind::String => builder.paint(text, TokenKind::Literal),
             Kind::Comment => record_comment(builder, text),
             Kind::Word => match text {
@@ -109,7 +114,12 @@ fn value_kind(builder: &Builder, spelling: &str) -> SymbolKind {
 
 pub(super) fn record_comment<'t>(builder: &mut Builder<'t>, comment: &'t str) {
     builder.paint(comment, TokenKind::Faint);
-    let Some(predecessors) = comment.strip_prefix("; preds = ") else { return };
+    let Some(predecessors) = comment.strip_prefix("; preds = ") else {
+        // Julia has an inlining note for almost every instruction, and they would all stand out.
+        return if !comment.contains("@ ") {
+            crate::dialect::places::paint(builder, comment)
+        };
+    };
     for label in super::lexer::lex(predecessors).iter().filter(|lexeme| lexeme.kind == Kind::Local)
     {
         let id = builder.symbol(SymbolKind::Label, &label.text[1..], label.text);

@@ -9,12 +9,18 @@ use crate::model::SymbolKind;
 pub(super) const LLVM: Form = Form {
     dialect: "llvm",
     unit_name: bare_name,
-    locate: declarations::locate,
+    annotate: super::metadata::annotate,
     rules: &super::rules::RULES,
     ..Form::PLAIN
 };
 
-const BODY: Form = Form { role: Role::Function, noun: "function", parse: body::parse, ..LLVM };
+const BODY: Form = Form {
+    role: Role::Function,
+    noun: "function",
+    parse: body::parse,
+    trims: super::trims::trims,
+    ..LLVM
+};
 
 static FUNCTION: Form = Form { patience: 30, read: read_function, ..BODY };
 

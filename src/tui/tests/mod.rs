@@ -2,9 +2,12 @@
 
 mod comparing;
 mod descending;
+mod explaining;
 mod following;
+mod hiding;
 mod moving;
 mod screens;
+mod sources;
 mod threads;
 
 use std::sync::Arc;

@@ -1,0 +1,93 @@
+//! The stretches of a block that one inlined call left behind.
+
+use std::ops::Range;
+
+use crate::document::{Document, Loaded, Meter, Stopped};
+use crate::model::{Annotations, Function, StatementKind};
+
+/// Deeper calls share the stretch of their caller.
+const DEEPEST: usize = 64;
+
+/// A function's annotations, and the folds that follow from them.
+pub(crate) struct Sources {
+    pub(crate) annotations: Annotations,
+    /// In text order, outer ones first.
+    stretches: Vec<Stretch>,
+}
+
+pub(crate) struct Stretch {
+    pub(crate) inlined: u32,
+    pub(crate) statements: Range<u32>,
+    /// With the note that opens it.
+    pub(crate) lines: Range<u32>,
+    outer: Option<u32>,
+}
+
+impl Sources {
+    pub(crate) fn of(document: &Document, unit: &Loaded, meter: &Meter) -> Result<Self, Stopped> {
+        let mut this =
+            Self { annotations: document.annotations(unit, meter)?, stretches: Vec::new() };
+        if let Some(function) = unit.function().filter(|_| !this.annotations.inlined.is_empty()) {
+            this.find_stretches(unit, function);
+        }
+        Ok(this)
+    }
+
+    fn find_stretches(&mut self, unit: &Loaded, function: &Function) {
+        let (mut open, mut previous_end): (Vec<u32>, u32) = (Vec::new(), 0);
+        for (index, statement) in (0..).zip(&function.statements) {
+            let lines =
+                unit.text.line_at(statement.span.start)..unit.text.line_at(statement.span.end) + 1;
+            let floor = unit
+                .part_at(lines.start)
+                .map_or(0, |part| unit.model.parts[part].lines.start)
+                .max(previous_end);
+            // A block's exit stays in sight.
+            let is_exit = matches!(
+                statement.kind,
+                StatementKind::Branch | StatementKind::Bypass | StatementKind::Return
+            );
+            let mut frames: Vec<u32> =
+                self.annotations.frames_of(index as usize).filter(|_| !is_exit).collect();
+            frames.reverse();
+            frames.truncate(DEEPEST);
+            let continues = function.blocks[statement.block as usize].statements.start < index;
+            let kept = open.iter().zip(&frames).take_while(|&(&stretch, &frame)| {
+                continues && self.stretch(stretch).inlined == frame
+            });
+            open.truncate(kept.count());
+            for &inlined in &frames[open.len()..] {
+                let floor =
+                    open.last().map_or(floor, |&outer| self.stretch(outer).lines.start.max(floor));
+                let note =
+                    self.annotations.inlined[inlined as usize].note.filter(|&note| note >= floor);
+                let (start, outer) = (note.unwrap_or(lines.start), open.last().copied());
+                open.push(self.stretches.len() as u32);
+                self.stretches.push(Stretch {
+                    inlined,
+                    statements: index..index,
+                    lines: start..start,
+                    outer,
+                });
+            }
+            for &stretch in &open {
+                let stretch = &mut self.stretches[stretch as usize];
+                (stretch.statements.end, stretch.lines.end) = (index + 1, lines.end);
+            }
+            previous_end = lines.end;
+        }
+    }
+
+    pub(crate) fn stretch(&self, id: u32) -> &Stretch {
+        &self.stretches[id as usize]
+    }
+
+    /// The stretches that hold a line, innermost first.
+    pub(crate) fn stretches_at(&self, line: u32) -> impl Iterator<Item = u32> {
+        let latest =
+            self.stretches.partition_point(|stretch| stretch.lines.start <= line).checked_sub(1);
+        let outward =
+            std::iter::successors(latest.map(|latest| latest as u32), |&id| self.stretch(id).outer);
+        outward.filter(move |&id| self.stretch(id).lines.contains(&line))
+    }
+}

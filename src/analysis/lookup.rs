@@ -1,0 +1,49 @@
+//! The statements that come from a place in the source.
+
+use super::{MOST_SITES, Site};
+use crate::dialect::Role;
+use crate::document::{Document, Meter, Region, Stopped};
+use crate::model::{SourceLine, StatementKind};
+
+/// Each with its column, which may be 0. Those in the wanted column come first, and of equals the
+/// branches. A statement that was inlined at that place counts too.
+pub(crate) fn statements_at(
+    document: &Document,
+    wanted: &SourceLine,
+    meter: &Meter,
+) -> Result<Vec<(Site, u32)>, Stopped> {
+    let mut units: Vec<Region> = Vec::new();
+    for file in 0..document.file_count() {
+        document.wait_for_scan(file, meter)?;
+        units.extend(document.index(file).units().filter(|unit| unit.form.role == Role::Function));
+    }
+    meter.expect(units.iter().map(Region::bytes).sum());
+    let mut found = Vec::new();
+    for region in units {
+        if found.len() >= MOST_SITES {
+            break;
+        }
+        meter.spend(region.bytes())?;
+        let unit = document.unit(&region);
+        let annotations = document.annotations(&unit, meter)?;
+        for (index, statement) in
+            unit.function().into_iter().flat_map(|function| function.statements.iter().enumerate())
+        {
+            let mut places = annotations
+                .stack_of(index)
+                .enumerate()
+                .filter_map(|(depth, whence)| Some((depth, annotations.place(whence)?)));
+            if let Some((depth, place)) =
+                places.find(|(_, place)| place.line == wanted.line && place.is_in(&wanted.file))
+            {
+                let is_noise = unit.noise_on(unit.text.line_at(statement.span.start)).is_some();
+                let is_elsewhere = wanted.column > 0 && place.column != wanted.column;
+                let rank =
+                    (is_elsewhere, depth > 0, statement.kind != StatementKind::Branch, is_noise);
+                found.push((rank, Site::of_statement(&unit, index), place.column));
+            }
+        }
+    }
+    found.sort_by_key(|&(rank, ..)| rank);
+    Ok(found.into_iter().take(MOST_SITES).map(|(_, site, column)| (site, column)).collect())
+}

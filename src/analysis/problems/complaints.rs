@@ -1,0 +1,141 @@
+//! Links error messages to the statements that they quote.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::{Finding, Problem, ProblemKind};
+use crate::dialect::{COMPLAINTS, Complaint, Role};
+use crate::document::{Document, Loaded, Meter, Place, Position, Region, Stopped};
+
+/// Errors stand at the start or the end of a log, so only so many texts at each are read.
+const MOST_TEXTS_AT_EACH_END: usize = 200;
+const MOST_COMPLAINTS: usize = 100;
+/// A common instruction is looked for in no more functions than this.
+const MOST_CANDIDATES: usize = 500;
+
+#[derive(Default)]
+pub(crate) struct Complaints {
+    pub(crate) findings: Vec<Finding>,
+    /// From a line of a message to its statement.
+    links: Vec<(Place, Position)>,
+}
+
+impl Complaints {
+    pub(crate) fn of(document: &Document, meter: &Meter) -> Result<Self, Stopped> {
+        let mut this = Self::default();
+        let files = 0..document.file_count();
+        files.clone().try_for_each(|file| document.wait_for_scan(file, meter))?;
+        if !document.has_functions() {
+            return Ok(this);
+        }
+        let mut room = MOST_COMPLAINTS;
+        for region in files.flat_map(|file| texts(document, file)) {
+            for bytes in document.ends_of(&region) {
+                meter.spend(0)?;
+                let text = document.text_of(&region, bytes.clone());
+                let place = |line: u32| Place {
+                    file: region.file,
+                    offset: bytes.start + text.raw_offset(line),
+                };
+                for complaint in (COMPLAINTS.find)(&text).iter().take(room) {
+                    room -= 1;
+                    if let Some((unit, statements)) =
+                        locate(document, complaint, place(complaint.line), meter)?
+                    {
+                        this.add(complaint, &unit, &statements, &place);
+                    }
+                }
+            }
+        }
+        Ok(this)
+    }
+
+    fn add(
+        &mut self,
+        complaint: &Complaint,
+        unit: &Loaded,
+        statements: &[u32],
+        place: &dyn Fn(u32) -> Place,
+    ) {
+        let kind =
+            if complaint.is_conflict { ProblemKind::TypeConflict } else { ProblemKind::Error };
+        let finding = |statement: u32| {
+            Finding::new(unit, Problem::new(statement, kind, complaint.message.clone()))
+        };
+        let Some(at_fault) = statements.last().map(|&last| finding(last)) else { return };
+        let quotes = complaint.quotes.iter().zip(statements).rev();
+        self.links.extend(
+            quotes.map(|((line, _), &statement)| (place(*line), finding(statement).site.position)),
+        );
+        self.links.push((place(complaint.line), at_fault.site.position));
+        if !self.findings.iter().any(|other| {
+            other.site.position == at_fault.site.position
+                && other.problem.message == complaint.message
+        }) {
+            self.findings.push(at_fault);
+        }
+    }
+
+    pub(crate) fn target_of(&self, line: Place) -> Option<Position> {
+        self.links.iter().find(|(from, _)| *from == line).map(|&(_, target)| target)
+    }
+}
+
+fn texts(document: &Document, file: usize) -> Vec<Region> {
+    let index = document.index(file);
+    let is_text = |region: &Region| matches!(region.form.role, Role::Text | Role::Annex { .. });
+    let mut texts = index.regions(0..usize::MAX).filter(is_text);
+    let mut ends: Vec<Region> = texts.by_ref().take(MOST_TEXTS_AT_EACH_END).collect();
+    ends.extend(texts.rev().take(MOST_TEXTS_AT_EACH_END));
+    ends.sort_by_key(|region| region.id);
+    ends
+}
+
+/// A function, and its statement for each quotation.
+type Quoted = (Arc<Loaded>, Vec<u32>);
+
+/// The nearest function that has all the quoted statements.
+fn locate(
+    document: &Document,
+    complaint: &Complaint,
+    from: Place,
+    meter: &Meter,
+) -> Result<Option<Quoted>, Stopped> {
+    let Some((_, at_fault)) = complaint.quotes.last() else { return Ok(None) };
+    let needle = at_fault.split([',', '!', '#', '(']).next().unwrap_or("").trim_end();
+    let keys: Vec<String> =
+        complaint.quotes.iter().map(|(_, quote)| (COMPLAINTS.key)(quote)).collect();
+    let (mut found, mut room) = (Vec::new(), MOST_CANDIDATES);
+    for file in 0..document.file_count() {
+        let bytes = 0..document.index(file).scanned_bytes();
+        document.visit_mentions(file, bytes, needle, meter, |unit| {
+            let statements: Option<Vec<u32>> =
+                keys.iter().map(|key| statement_with(unit, key)).collect();
+            found.extend(statements.map(|statements| (Arc::clone(unit), statements)));
+            room = room.saturating_sub(1);
+            if room > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+    }
+    Ok(found.into_iter().min_by_key(|(unit, _)| {
+        let distance =
+            unit.bytes.start.abs_diff(from.offset).min(unit.bytes.end.abs_diff(from.offset));
+        (
+            unit.region.file != from.file,
+            unit.function().is_none_or(|function| !function.is_whole),
+            distance,
+        )
+    }))
+}
+
+/// A quotation has only the first line of a statement.
+fn statement_with(unit: &Loaded, key: &str) -> Option<u32> {
+    let first_word = key.split(' ').next()?;
+    let mut lines = unit
+        .function()?
+        .statements
+        .iter()
+        .map(|statement| unit.str(statement.span).lines().next().unwrap_or(""));
+    lines
+        .position(|line| line.starts_with(first_word) && (COMPLAINTS.key)(line) == key)
+        .map(|at| at as u32)
+}

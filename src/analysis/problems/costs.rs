@@ -1,0 +1,63 @@
+//! Allocations, bounds checks and calls that are left inside loops.
+
+use super::{Facts, Problem, ProblemKind, callee};
+use crate::model::{CallKind, Function, Section, Statement, StatementKind};
+
+pub(super) fn find(section: &Section, function: &Function, facts: &Facts) -> Vec<Problem> {
+    let cost = |(index, statement): (u32, &Statement)| {
+        let calls = section
+            .call_of(statement)
+            .is_some_and(|call| matches!(call.kind, CallKind::Direct | CallKind::Indirect));
+        let name = || {
+            if section.call_of(statement).is_some() {
+                callee(section, statement)
+            } else {
+                section.str(statement.op).to_owned()
+            }
+        };
+        let (kind, message) = match statement.kind {
+            StatementKind::Allocation => (ProblemKind::Allocation, format!("{} allocates", name())),
+            StatementKind::BoundsCheck => {
+                (ProblemKind::BoundsCheck, format!("{} checks its index", name()))
+            }
+            StatementKind::Branch if guards_bounds(function, facts, statement.block) => {
+                (ProblemKind::BoundsCheck, "this branch leads to a bounds error".to_owned())
+            }
+            _ if calls => (ProblemKind::CallInLoop, format!("{} is called", name())),
+            _ => return None,
+        };
+        Some(Problem::new(
+            index,
+            kind,
+            format!("{message}, at loop depth {}", facts.loops.depth(statement.block)),
+        ))
+    };
+    let is_hot = |(_, statement): &(u32, &Statement)| {
+        facts.loops.depth(statement.block) > 0 && !facts.flow.only_throws(statement.block)
+    };
+    (0..).zip(&function.statements).filter(is_hot).filter_map(cost).collect()
+}
+
+fn guards_bounds(function: &Function, facts: &Facts, block: u32) -> bool {
+    /// An error's block is seldom further from its check.
+    const MOST_JUMPS: usize = 4;
+    let flow = &facts.flow;
+    let statements = |block: u32| function.statements_of(&function.blocks[block as usize]);
+    let has = |block: u32, kind: StatementKind| {
+        statements(block).iter().rev().any(|statement| statement.kind == kind)
+    };
+    let only = |blocks: Vec<u32>| blocks.first().copied().filter(|_| blocks.len() == 1);
+    let fails = |first: u32| {
+        let mut onward = std::iter::successors(Some(first), |&block| only(flow.successors(block)))
+            .take(MOST_JUMPS);
+        flow.only_throws(first) && onward.any(|block| has(block, StatementKind::BoundsError))
+    };
+    let is_bypassed = || {
+        let bypass =
+            only(flow.predecessors(block)).filter(|&from| has(from, StatementKind::Bypass));
+        bypass.is_some_and(|from| {
+            function.blocks[from as usize].if_false != Some(function.blocks[block as usize].label)
+        })
+    };
+    flow.successors(block).into_iter().any(fails) && !is_bypassed()
+}

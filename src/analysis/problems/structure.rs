@@ -1,0 +1,120 @@
+//! Faults that a verifier would find. Only a whole function can have them.
+
+use rustc_hash::FxHashSet;
+
+use super::{Problem, ProblemKind};
+use crate::analysis::Flow;
+use crate::model::{
+    Access, Flag, Function, PhiInput, Section, StatementKind, SymbolId, SymbolKind,
+};
+use crate::words::listed;
+
+pub(super) fn find(section: &Section, function: &Function, flow: &Flow) -> Vec<Problem> {
+    let statements = (0..).zip(&function.statements);
+    let deleted =
+        statements.clone().filter(|(_, statement)| statement.flags.has(Flag::BadReference));
+    let deleted = deleted.map(|(index, _)| {
+        Problem::new(index, ProblemKind::UndefinedValue, "an operand was deleted".to_owned())
+    });
+    let mut checker = Checker { section, function, flow, problems: deleted.collect() };
+    if !function.is_whole {
+        return checker.problems;
+    }
+    for (index, statement) in statements {
+        let uses =
+            section.tokens_in(statement.span).iter().filter(|token| token.access == Access::Reads);
+        for id in uses.filter_map(|token| token.symbol) {
+            checker.check_defined(index, id);
+            if statement.kind != StatementKind::Phi {
+                checker.check_dominated(index, id, statement.block, index);
+            }
+        }
+    }
+    for inputs in function.phi_inputs.chunk_by(|one, next| one.statement == next.statement) {
+        checker.check_phi(inputs);
+    }
+    checker
+        .problems
+        .dedup_by(|one, other| one.statement == other.statement && one.message == other.message);
+    checker.problems
+}
+
+struct Checker<'a> {
+    section: &'a Section,
+    function: &'a Function,
+    flow: &'a Flow,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Checker<'a> {
+    fn block_name(&self, block: u32) -> &'a str {
+        self.section.name_of(self.function.blocks[block as usize].label)
+    }
+
+    fn check_defined(&mut self, user: u32, id: SymbolId) {
+        let symbol = self.section.symbol(id);
+        if matches!(symbol.kind, SymbolKind::Value | SymbolKind::Label)
+            && symbol.definition.is_none()
+        {
+            let message = format!("{} is not defined", self.section.name_of(id));
+            self.problems.push(Problem::new(user, ProblemKind::UndefinedValue, message));
+        }
+    }
+
+    /// The use is in `block`, before the statement `position`.
+    fn check_dominated(&mut self, user: u32, id: SymbolId, block: u32, position: u32) {
+        let Some(definer) = self.section.definer_of(id).filter(|_| self.function.is_ssa) else {
+            return;
+        };
+        let (home, dominators) = (self.function.statements[definer].block, &self.flow.dominators);
+        let holds = if home == block {
+            definer < position as usize
+        } else {
+            dominators.dominates(home, block)
+        };
+        // What the first block does not reach has no dominators to go by.
+        if !holds && dominators.dominates(0, block) {
+            let name = self.section.name_of(id);
+            let message = match home == block {
+                true => format!("{name} is used before it is defined"),
+                false => format!(
+                    "{name} is defined in {}, which does not dominate {}",
+                    self.block_name(home),
+                    self.block_name(block)
+                ),
+            };
+            self.problems.push(Problem::new(user, ProblemKind::NotDominated, message));
+        }
+    }
+
+    fn check_phi(&mut self, inputs: &[PhiInput]) {
+        let (section, phi) = (self.section, inputs[0].statement);
+        let predecessors = self.flow.predecessors(self.function.statements[phi as usize].block);
+        let (mut given, mut strangers) = (FxHashSet::default(), Vec::new());
+        for (input, from) in
+            inputs.iter().filter_map(|input| Some((input, section.block_of(input.label)?)))
+        {
+            given.insert(from);
+            match (predecessors.binary_search(&from), input.value) {
+                (Err(_), _) => strangers.push(self.block_name(from).to_owned()),
+                (Ok(_), Some(value)) => self.check_dominated(phi, value, from, u32::MAX),
+                (Ok(_), None) => {}
+            }
+        }
+        let missing = predecessors
+            .iter()
+            .filter(|from| self.function.phis_are_total && !given.contains(from));
+        let missing: Vec<String> = missing.map(|&from| self.block_name(from).to_owned()).collect();
+        for (words, blocks) in
+            [("there is no edge for its input from", strangers), ("it has no input for", missing)]
+        {
+            if !blocks.is_empty() {
+                self.problems.push(Problem::new(
+                    phi,
+                    ProblemKind::BadPhi,
+                    format!("{words} {}", listed(blocks.into_iter())),
+                ));
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The problems of many functions, in the order in which to look at them.
+
+use rustc_hash::FxHashMap;
+
+use super::{Complaints, Facts, Problem, Severity};
+use crate::analysis::Site;
+use crate::dialect::Role;
+use crate::document::{Document, Loaded, Meter, Place, Region, Stopped};
+
+#[derive(Clone)]
+pub(crate) struct Finding {
+    pub(crate) site: Site,
+    pub(crate) problem: Problem,
+}
+
+impl Finding {
+    pub(super) fn new(unit: &Loaded, problem: Problem) -> Self {
+        Self { site: Site::of_statement(unit, problem.statement as usize), problem }
+    }
+}
+
+pub(crate) struct Survey {
+    /// The major ones first. Those of one function stay together, by rank.
+    pub(crate) findings: Vec<Finding>,
+    /// Where it began, and where it stopped at its limit.
+    pub(crate) start: Place,
+    pub(crate) end: Option<Place>,
+}
+
+impl Survey {
+    /// Goes through the functions from `start` on, until it has `limit` findings.
+    pub(crate) fn of(
+        document: &Document,
+        complaints: &Complaints,
+        start: Place,
+        with_costs: bool,
+        limit: usize,
+        meter: &Meter,
+    ) -> Result<Self, Stopped> {
+        let mut survey = Self { findings: complaints.findings.clone(), start, end: None };
+        let is_wanted = |unit: &Region| unit.form.role == Role::Function && unit.place() >= start;
+        let files = 0..document.file_count();
+        let units: Vec<Region> = files
+            .flat_map(|file| Vec::from_iter(document.index(file).units().filter(is_wanted)))
+            .collect();
+        meter.expect(units.iter().map(Region::bytes).sum());
+        for region in units {
+            if survey.findings.len() >= limit {
+                survey.end = Some(region.place());
+                break;
+            }
+            meter.spend(region.bytes())?;
+            let unit = document.unit(&region);
+            let problems = Facts::of(&unit).problems.into_iter();
+            let problems =
+                problems.filter(|problem| with_costs || problem.severity != Severity::Cost);
+            survey.findings.extend(problems.map(|problem| Finding::new(&unit, problem)));
+        }
+        survey.rank();
+        Ok(survey)
+    }
+
+    fn rank(&mut self) {
+        let group = |finding: &Finding| (finding.problem.severity, finding.site.region.place());
+        let mut gravest = FxHashMap::default();
+        for finding in &self.findings {
+            let kind = gravest.entry(group(finding)).or_insert(finding.problem.kind);
+            *kind = finding.problem.kind.min(*kind);
+        }
+        self.findings.sort_by_cached_key(|finding| {
+            let (severity, unit) = group(finding);
+            (
+                severity,
+                gravest[&(severity, unit)],
+                unit,
+                finding.problem.kind,
+                finding.site.position,
+            )
+        });
+    }
+
+    /// Keeps only the gravest problem of each statement.
+    pub(crate) fn one_a_statement(mut self) -> Self {
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.findings.retain(|finding| seen.insert(finding.site.position));
+        self
+    }
+}

@@ -1,0 +1,105 @@
+//! `irdive graph`: control flow and calls, for Graphviz.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+
+use anyhow::Result;
+
+use crate::analysis::Flow;
+use crate::document::{Document, Loaded, Meter, Region};
+use crate::model::{Block, CallKind, Function, Noise, readable, with_readable_names};
+use crate::words::{counted, cut_to, percent};
+
+/// Graphviz refuses very long strings, and nobody reads them.
+const LONGEST_LINE: usize = 100;
+const MOST_LINES: usize = 24;
+
+/// The inside of a quoted string. Graphviz reads HTML entities there too.
+fn escaped(text: &str) -> String {
+    let text = cut_to(text, LONGEST_LINE).replace(['\n', '\t'], " ");
+    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+}
+
+fn begin(title: &str, out: &mut impl Write) -> std::io::Result<()> {
+    writeln!(out, "digraph {{\n  label=\"{}\"; labelloc=t;", escaped(title))?;
+    writeln!(out, "  node [shape=box, fontname=monospace];")
+}
+
+pub(super) fn write_flow(document: &Document, region: &Region, out: &mut impl Write) -> Result<()> {
+    let unit = document.unit(region);
+    let Some(function) = unit.function() else {
+        anyhow::bail!("{} has no blocks", document.caption(region))
+    };
+    let (flow, annotations) = (Flow::of(&unit), document.annotations(&unit, &Meter::unlimited())?);
+    begin(&document.caption(region), out)?;
+    for (from, block) in (0..).zip(&function.blocks) {
+        let style = if flow.is_unreachable(from) { ", style=dotted" } else { "" };
+        writeln!(out, "  b{from} [label=\"{}\"{style}];", block_text(&unit, function, block))?;
+        for (label, to) in
+            block.successors.iter().filter_map(|&label| Some((label, unit.block_of(label)?)))
+        {
+            let sense = block.sense_of(label).map(|sense| sense.to_string());
+            let words: Vec<String> =
+                sense.into_iter().chain(annotations.share(from, label).map(percent)).collect();
+            let style = if flow.is_back_edge(from, to) { ", style=dashed" } else { "" };
+            writeln!(out, "  b{from} -> b{to} [label=\"{}\"{style}];", words.join(" "))?;
+        }
+    }
+    Ok(writeln!(out, "}}")?)
+}
+
+fn block_text(unit: &Loaded, function: &Function, block: &Block) -> String {
+    let is_shown = |start: u32| {
+        unit.noise_on(unit.text.line_at(start)).is_none_or(|noise| noise == Noise::Stable)
+    };
+    let spans: Vec<_> = function
+        .statements_of(block)
+        .iter()
+        .map(|statement| statement.span)
+        .filter(|span| is_shown(span.start))
+        .collect();
+    let shown = spans
+        .iter()
+        .take(MOST_LINES)
+        .map(|&span| with_readable_names(&cut_to(unit.str(span).trim(), 8 * LONGEST_LINE)));
+    let rest = (spans.len() > MOST_LINES)
+        .then(|| format!("… {}", counted(spans.len() - MOST_LINES, "more statement")));
+    let lines = [unit.name_of(block.label).to_owned()].into_iter().chain(shown).chain(rest);
+    lines.map(|line| escaped(&line) + "\\l").collect()
+}
+
+/// The calls that can be reached from `roots`. A callee with no body in the dump is dashed.
+pub(super) fn write_calls(
+    document: &Document,
+    mut roots: Vec<Region>,
+    out: &mut impl Write,
+) -> Result<()> {
+    begin("calls", out)?;
+    let mut seen: BTreeSet<usize> = roots.iter().map(|root| root.id).collect();
+    let mut absent: BTreeMap<String, usize> = BTreeMap::new();
+    roots.reverse();
+    while let Some(caller) = roots.pop() {
+        writeln!(out, "  f{} [label=\"{}\"];", caller.id, escaped(&document.caption(&caller)))?;
+        let unit = document.unit(&caller);
+        let calls = unit.function().into_iter().flat_map(|function| &function.calls);
+        let mut targets = BTreeSet::new();
+        for call in calls.filter(|call| matches!(call.kind, CallKind::Direct | CallKind::Indirect))
+        {
+            let bodies = document.callees(&unit, call, &Meter::unlimited())?.fitting;
+            if let Some(name) = call.name.filter(|_| bodies.is_empty()) {
+                let fresh = absent.len();
+                targets.insert(format!(
+                    "a{}",
+                    absent.entry(readable(unit.str(name)).into_owned()).or_insert(fresh)
+                ));
+            }
+            targets.extend(bodies.iter().map(|body| format!("f{}", body.id)));
+            roots.extend(bodies.into_iter().filter(|body| seen.insert(body.id)));
+        }
+        targets.iter().try_for_each(|target| writeln!(out, "  f{} -> {target};", caller.id))?;
+    }
+    for (name, id) in absent {
+        writeln!(out, "  a{id} [label=\"{}\", style=dashed];", escaped(&name))?;
+    }
+    Ok(writeln!(out, "}}")?)
+}

@@ -1,0 +1,190 @@
+//! What a module's metadata says of a function: locations, inlining, branch weights and probes.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::lexer::{Kind, Lexeme, lex};
+use crate::dialect::form::Definitions;
+use crate::model::{
+    Annotations, Function, Inlined, Probe, Section, SourceLine, StatementKind, SymbolKind, Whence,
+    demangle_without_parameters,
+};
+
+/// Bounds chains of scopes and of calls, which damaged metadata can make into circles.
+const LONGEST_CHAIN: usize = 256;
+/// After so many misses and no hit, the dump is taken to have no metadata.
+const MOST_MISSES: usize = 8;
+
+pub(super) fn annotate(
+    section: &Section,
+    definitions: &mut Definitions,
+    annotations: &mut Annotations,
+) {
+    let Some(function) = section.function() else { return };
+    let (locations, scopes, calls) = Default::default();
+    let mut reader = Reader { definitions, annotations, misses: Some(0), locations, scopes, calls };
+    for (index, statement) in function.statements.iter().enumerate() {
+        let node = statement.debug_location.map(|node| section.name_of(node));
+        if let Some(whence) = node.and_then(|node| reader.location(node, 0)) {
+            reader.annotations.origins.resize(function.statements.len(), Whence::default());
+            reader.annotations.origins[index] = whence;
+        }
+    }
+    reader.read_weights(section, function);
+    reader.read_probes(section, function);
+}
+
+struct Reader<'a, 'd> {
+    definitions: &'a mut Definitions<'d>,
+    annotations: &'a mut Annotations,
+    /// `None` once anything was found.
+    misses: Option<usize>,
+    locations: FxHashMap<String, Option<Whence>>,
+    scopes: FxHashMap<String, Rc<Scope>>,
+    /// Inlined calls, by the node of their location and their callee.
+    calls: FxHashMap<(String, String), u32>,
+}
+
+#[derive(Default)]
+struct Scope {
+    /// With no line.
+    file: Option<SourceLine>,
+    function: String,
+}
+
+impl Reader<'_, '_> {
+    fn definition(&mut self, node: &str) -> Option<String> {
+        if self.misses.is_some_and(|misses| misses >= MOST_MISSES) {
+            return None;
+        }
+        let found = (self.definitions)(node);
+        self.misses = self.misses.filter(|_| found.is_none()).map(|misses| misses + 1);
+        found
+    }
+
+    fn location(&mut self, node: &str, depth: usize) -> Option<Whence> {
+        if let Some(&known) = self.locations.get(node) {
+            return known;
+        }
+        let whence = self.definition(node).map(|text| self.read_location(&lex(&text), depth));
+        self.locations.insert(node.to_owned(), whence);
+        whence
+    }
+
+    fn read_location(&mut self, node: &[Lexeme], depth: usize) -> Whence {
+        let number =
+            |name: &str| field(node, name).and_then(|digits| digits.parse().ok()).unwrap_or(0);
+        let scope = field(node, "scope").map(|scope| self.scope(scope, 0)).unwrap_or_default();
+        // A line of 0 stands for none.
+        let place = scope.file.clone().filter(|_| number("line") > 0).map(|file| {
+            self.annotations.add_place(SourceLine {
+                line: number("line"),
+                column: number("column"),
+                ..file
+            })
+        });
+        let inlined = field(node, "inlinedAt").filter(|_| depth < LONGEST_CHAIN).map(|site| {
+            let call = self.location(site, depth + 1).unwrap_or_default();
+            let function = scope.function.clone();
+            *self.calls.entry((site.to_owned(), function.clone())).or_insert_with(|| {
+                self.annotations.add_inlined(Inlined { function, call, note: None })
+            })
+        });
+        Whence { place, inlined }
+    }
+
+    /// Its file is that of the nearest scope that names one.
+    fn scope(&mut self, name: &str, depth: usize) -> Rc<Scope> {
+        if let Some(known) = self.scopes.get(name) {
+            return Rc::clone(known);
+        }
+        self.scopes.insert(name.to_owned(), Rc::default());
+        let text = self.definition(name).filter(|_| depth < LONGEST_CHAIN).unwrap_or_default();
+        let node = lex(&text);
+        let string = |name: &str| field(&node, name).map(|string| string.trim_matches('"'));
+        let mut outer = |name: &str| field(&node, name).map(|outer| self.scope(outer, depth + 1));
+        let scope = match string("filename") {
+            Some(file) => {
+                let folder = string("directory").map(Into::into);
+                Scope {
+                    file: Some(SourceLine { folder, ..SourceLine::new(file, 0) }),
+                    function: String::new(),
+                }
+            }
+            None => Scope {
+                file: outer("file").or_else(|| outer("scope")).and_then(|outer| outer.file.clone()),
+                function: match string("name").or(string("linkageName")) {
+                    // Julia ends the names of inlined functions so.
+                    Some(name) => name.trim_end_matches(';').to_owned(),
+                    None => outer("scope").map_or("?".to_owned(), |outer| outer.function.clone()),
+                },
+            },
+        };
+        let scope = Rc::new(scope);
+        self.scopes.insert(name.to_owned(), Rc::clone(&scope));
+        scope
+    }
+
+    /// Weights stand in the order of the terminator's labels.
+    fn read_weights(&mut self, section: &Section, function: &Function) {
+        for (index, block) in
+            (0..).zip(&function.blocks).filter(|(_, block)| block.successors.len() > 1)
+        {
+            let Some(branch) = function.statements_of(block).last() else { continue };
+            let node = section
+                .str(branch.span)
+                .rsplit_once("!prof ")
+                .and_then(|(_, rest)| rest.split(',').next());
+            let Some(node) = node.and_then(|node| self.definition(node.trim())) else { continue };
+            let labels = section.tokens_in(branch.span).iter().filter_map(|token| token.symbol);
+            let labels = labels.filter(|&id| section.symbol(id).kind == SymbolKind::Label);
+            // They are unsigned, and printed as signed.
+            let weights = numbers(&node)
+                .map(|weight| if weight < 0 { f64::from(weight as u32) } else { weight as f64 });
+            if node.contains("\"branch_weights\"") {
+                self.annotations.weights.insert(index, labels.zip(weights).collect());
+            }
+        }
+    }
+
+    fn read_probes(&mut self, section: &Section, function: &Function) {
+        let statements = (0..).zip(&function.statements);
+        let probes = statements.filter(|(_, statement)| statement.kind == StatementKind::Probe);
+        let probes = probes.filter_map(|(at, probe)| {
+            let mut arguments = numbers(section.str(probe.span));
+            Some((at, arguments.next()?, arguments.next()? as u64))
+        });
+        let probes: Vec<(u32, i64, u64)> = probes.collect();
+        let mut names: FxHashMap<i64, Option<String>> =
+            probes.iter().map(|&(_, id, _)| (id, None)).collect();
+        let mut unnamed = names.len();
+        let list = (unnamed > 0)
+            .then(|| self.definition("!llvm.pseudo_probe_desc"))
+            .flatten()
+            .unwrap_or_default();
+        for node in lex(&list).iter().filter(|lexeme| lexeme.kind == Kind::Metadata) {
+            let Some(entry) = self.definition(node.text).filter(|_| unnamed > 0) else { break };
+            if let Some(name @ None) = numbers(&entry).next().and_then(|id| names.get_mut(&id)) {
+                (*name, unnamed) = (entry.split('"').nth(1).map(str::to_owned), unnamed - 1);
+            }
+        }
+        for (statement, id, index) in probes {
+            // A static function's name gets a hash of its file.
+            let name = names[&id].as_deref().and_then(|name| name.split(".__uniq.").next());
+            let function = name.map_or(id.to_string(), |name| {
+                demangle_without_parameters(name).unwrap_or(name.to_owned())
+            });
+            self.annotations.probes.insert(statement, Probe { function, index });
+        }
+    }
+}
+
+fn numbers(text: &str) -> impl Iterator<Item = i64> {
+    let numbers = lex(text).into_iter().filter(|lexeme| lexeme.kind == Kind::Number);
+    numbers.filter_map(|number| number.text.parse().ok())
+}
+
+fn field<'t>(node: &[Lexeme<'t>], name: &str) -> Option<&'t str> {
+    Some(node.windows(3).find(|three| three[0].text == name && three[1].text == ":")?[2].text)
+}

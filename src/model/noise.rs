@@ -1,0 +1,135 @@
+//! The kinds of text that a reader may do without.
+
+use std::ops::Range;
+
+use super::Elision;
+use super::types::folded_groups;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Noise {
+    DebugRecords,
+    Probes,
+    Lifetimes,
+    Attachments,
+    AddressSpaces,
+    RawTrees,
+    Bookkeeping,
+    NodeFlags,
+    BlockFacts,
+    InliningNotes,
+    Stable,
+    Modules,
+}
+
+impl Noise {
+    pub(crate) const ALL: [Self; 12] = [
+        Self::DebugRecords,
+        Self::Probes,
+        Self::Lifetimes,
+        Self::Attachments,
+        Self::AddressSpaces,
+        Self::RawTrees,
+        Self::Bookkeeping,
+        Self::NodeFlags,
+        Self::BlockFacts,
+        Self::InliningNotes,
+        Self::Stable,
+        Self::Modules,
+    ];
+
+    /// A word for the status line, and a description.
+    pub(crate) fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::DebugRecords => ("debug", "debug intrinsics and records"),
+            Self::Probes => ("probes", "pseudo-probes"),
+            Self::Lifetimes => ("lifetimes", "lifetime markers"),
+            Self::Attachments => ("metadata", "metadata attachments, such as !dbg and !tbaa"),
+            Self::AddressSpaces => (
+                "spaces",
+                "address spaces of typed pointers, but for the result of a cast between them",
+            ),
+            Self::RawTrees => ("raw trees", "type trees as printed, byte by byte"),
+            Self::Bookkeeping => ("hints", "exit bookkeeping, such as MovHint and KillStack"),
+            Self::NodeFlags => ("flags", "node flags, counts of uses, and effects"),
+            Self::BlockFacts => ("facts", "block facts, such as dominators and live values"),
+            Self::InliningNotes => ("notes", "source and inlining notes"),
+            Self::Stable => ("stable", "type-stable statements"),
+            Self::Modules => ("modules", "module prefixes"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Noises(u16);
+
+impl Noises {
+    /// What is hidden until the user says otherwise.
+    pub(crate) fn usual() -> Self {
+        let is_telling =
+            |noise: &Noise| matches!(noise, Noise::InliningNotes | Noise::Stable | Noise::Modules);
+        Noise::ALL.into_iter().filter(|noise| !is_telling(noise)).collect()
+    }
+
+    pub(crate) fn has(self, noise: Noise) -> bool {
+        self.0 & (1 << noise as u16) != 0
+    }
+
+    pub(crate) fn set(&mut self, noise: Noise, is_in: bool) {
+        self.0 = self.0 & !(1 << noise as u16) | u16::from(is_in) << noise as u16;
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = Noise> {
+        Noise::ALL.into_iter().filter(move |&noise| self.has(noise))
+    }
+}
+
+impl FromIterator<Noise> for Noises {
+    fn from_iter<All: IntoIterator<Item = Noise>>(all: All) -> Self {
+        Self(all.into_iter().fold(0, |bits, noise| bits | 1 << noise as u16))
+    }
+}
+
+/// What can be done to a stretch of a line to make it shorter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Trim {
+    Drop(Noise),
+    /// It is a type's group, with its brackets.
+    Fold,
+}
+
+pub(crate) type Trims = Vec<(Range<usize>, Trim)>;
+
+/// What is left out of a line, in order and without overlaps. A folded group is elided.
+pub(crate) fn cuts(
+    line: &str,
+    trims: Trims,
+    hidden: Noises,
+    depth: u8,
+    is_opened: &dyn Fn(usize) -> bool,
+) -> Vec<Elision> {
+    let mut all = Vec::new();
+    for (range, trim) in trims.into_iter().filter(|(range, _)| !range.is_empty()) {
+        match trim {
+            Trim::Drop(noise) => {
+                all.extend(hidden.has(noise).then_some(Elision { range, is_group: false }))
+            }
+            Trim::Fold => {
+                let groups =
+                    folded_groups(&line[range.clone()], depth, &|at| is_opened(range.start + at));
+                let shifted = groups
+                    .into_iter()
+                    .map(|inside| range.start + inside.start..range.start + inside.end);
+                all.extend(shifted.map(|range| Elision { range, is_group: true }));
+            }
+        }
+    }
+    all.sort_by_key(|cut| (cut.range.start, std::cmp::Reverse(cut.range.end)));
+    all.dedup_by(|later, earlier| {
+        let overlaps = later.range.start < earlier.range.end;
+        if overlaps {
+            earlier.range.end = earlier.range.end.max(later.range.end);
+        }
+        overlaps
+    });
+    all
+}

@@ -1,0 +1,67 @@
+//! Enzyme's type trees, such as `{[-1]:Pointer, [-1,0]:Float@double}`.
+
+use std::collections::BTreeMap;
+
+/// Deeper paths are cut here. Enzyme's own are far shorter.
+const LONGEST_PATH: usize = 32;
+
+#[derive(Default)]
+pub(crate) struct TypeTree<'t> {
+    own: Option<&'t str>,
+    /// What lies at each offset behind it, where -1 stands for all.
+    behind: BTreeMap<i64, TypeTree<'t>>,
+}
+
+impl<'t> TypeTree<'t> {
+    pub(crate) fn parse(text: &'t str) -> Self {
+        let mut root = Self::default();
+        for (path, ty) in text.split('[').filter_map(|entry| entry.split_once("]:")) {
+            let offsets = path.split(',').filter_map(|offset| offset.trim().parse().ok());
+            let node = offsets
+                .take(LONGEST_PATH)
+                .fold(&mut root, |node, offset| node.behind.entry(offset).or_default());
+            node.own = Some(ty.trim_end_matches([',', ' ', '}']));
+        }
+        root
+    }
+
+    /// Whether it says no more than that the value is a pointer.
+    pub(crate) fn is_vague(&self) -> bool {
+        self.behind.values().all(|node| node.own == Some("Pointer") && node.behind.is_empty())
+    }
+
+    /// Whether it says what a pointer points to.
+    pub(crate) fn has_layout(&self) -> bool {
+        self.behind.values().any(|node| !node.behind.is_empty())
+    }
+
+    /// `Pointer → {0: Pointer → Float@double, 8..40: Integer}`
+    pub(crate) fn compressed(&self) -> String {
+        let mut runs: Vec<(i64, i64, String)> = Vec::new();
+        for (&offset, node) in &self.behind {
+            let own = node.own.unwrap_or("?");
+            let words = if node.behind.is_empty() {
+                own.to_owned()
+            } else {
+                format!("{own} → {}", node.compressed())
+            };
+            match runs.last_mut() {
+                Some((first, last, same))
+                    if *first >= 0 && *last == offset - 1 && *same == words =>
+                {
+                    *last = offset
+                }
+                _ => runs.push((offset, offset, words)),
+            }
+        }
+        if let [(-1, _, words)] = &runs[..] {
+            return words.clone();
+        }
+        let run = |(first, last, words): (i64, i64, String)| match first {
+            -1 => format!("all: {words}"),
+            _ if first == last => format!("{first}: {words}"),
+            _ => format!("{first}..{last}: {words}"),
+        };
+        format!("{{{}}}", runs.into_iter().map(run).collect::<Vec<_>>().join(", "))
+    }
+}

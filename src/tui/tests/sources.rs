@@ -1,0 +1,77 @@
+use super::*;
+
+#[test]
+fn a_statement_has_its_place_and_its_whole_inlining_stack() {
+    Browser::example("tally.ll")
+        .at("%div.i.i =")
+        .shows("at tally.c:5:36 in halve ‹ tally.c:6:34 in weigh ‹ tally.c:13:20");
+    Browser::example("julia-1.12-forms.txt")
+        .at("getfield(Main.surcharge")
+        .shows("in getproperty ‹ refvalue.jl:59 in getindex ‹ orders.jl:11");
+    Browser::example("particles-dfg.txt").press(":224<Enter>").shows("in square#");
+}
+
+#[test]
+fn an_inlined_frame_folds_and_is_entered_like_a_call() {
+    let mut browser = Browser::example("tally.ll");
+    browser.at("%div.i.i =").press(" ").shows("weigh  inlined · ").hides("%mul.i = mul");
+    browser.press("<Enter>").shows("› weigh (inlined)").shows("%mul.i = mul").hides("%cmp5");
+    browser
+        .press("c")
+        .shows("halve  inlined")
+        .press("<Enter>")
+        .shows("› halve (inlined)")
+        .hides("%mul.i = mul");
+    browser.press("<BS><BS>").shows("weigh  inlined · ").shows("%cmp5");
+}
+
+#[test]
+fn all_inlined_frames_close_at_once_and_a_note_leads_into_its_own() {
+    let mut browser = Browser::example("julia-1.12-forms.txt");
+    browser
+        .press(":75<Enter><Enter>")
+        .shows("› getindex (inlined)")
+        .press("<BS>zi")
+        .shows("getindex  inlined");
+    browser.hides("within `getindex`").press("zi").shows("within `getindex`");
+    browser
+        .at("getfield(Main.surcharge")
+        .press("gigi")
+        .shows("getindex (inlined) › getproperty (inlined)");
+}
+
+#[test]
+fn a_place_in_prose_lists_its_statements_with_branches_first() {
+    let mut browser = Browser::of(&format!(
+        "remark: cold at src/tally.c:14:11, and at tally.c:99\n{}",
+        dump("tally.ll")
+    ));
+    browser.press("gg<Enter>").shows("tally.c:14:11: ").press("<Enter>").is_on("br i1 ‸%cmp5,");
+    browser.press("ggl<Enter>").shows("No statement in this dump comes from tally.c:99");
+}
+
+#[test]
+fn source_inside_the_dump_is_pointed_at_and_follows_the_cursor() {
+    let source =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/programs/tally.c"))
+            .unwrap();
+    let quoted: String = source.lines().map(|line| format!(";; {line}\n")).collect();
+    let mut browser = Browser::of(&(quoted + "\n" + &dump("tally.ll")));
+    browser
+        .resize(120, 40)
+        .at("%cmp5 =")
+        .press("S")
+        .shows("tally.c is not found")
+        .press("ggP")
+        .shows("tally.c:1");
+    browser.press("<Enter>").at("%cmp5 =").shows("14 →        if (__builtin_expect");
+    browser.press("<Tab>jj<Enter>").shows("tally.c:16: ").press("<Enter>").is_on("%add8 =");
+    browser.at("%div.i.i =").press("gl").shows("tally.c:5: ").shows("%div.i.i.1 =");
+}
+
+#[test]
+fn a_probe_has_its_function_and_lists_its_copies() {
+    let mut browser = Browser::example("tally.ll");
+    browser.press(":37<Enter>").shows("probe 1 of weigh").press(":54<Enter><Enter>");
+    browser.shows("probe 9 of tally stands in 2 places").shows("in %if.then.1");
+}

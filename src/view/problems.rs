@@ -1,0 +1,325 @@
+//! Finding problems in the background, stepping through them, and asking why.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::View;
+use super::job::Lazy;
+use super::picker::{Branch, Choice, Item, Picker};
+use crate::analysis::{
+    Chain, Complaints, Finding, MOST_SITES, Problem, ProblemKind, Severity, Survey, why,
+};
+use crate::document::{Direction, Document, Loaded, Meter, Place, Stopped};
+use crate::words::counted;
+
+/// Larger dumps are surveyed only on request, and from the cursor on.
+const LARGEST_SURVEYED: u64 = 16 << 20;
+/// With more rows, the list starts with its groups closed.
+const MOST_SPREAD: usize = 10;
+
+#[derive(Default)]
+pub(super) struct Problems {
+    complaints: Lazy<Complaints>,
+    survey: Lazy<Tallied>,
+    /// How many bytes had been read when those were asked for.
+    extent: u64,
+    pub(super) with_costs: bool,
+}
+
+struct Tallied {
+    survey: Survey,
+    by_unit: FxHashMap<Place, Tally>,
+}
+
+/// The gravest severity among some statements, and how many have it.
+pub(super) type Tally = (Severity, usize);
+
+pub(super) fn tally(severities: impl Iterator<Item = Severity> + Clone) -> Option<Tally> {
+    let gravest = severities.clone().min()?;
+    Some((gravest, severities.filter(|&severity| severity == gravest).count()))
+}
+
+impl Severity {
+    pub(crate) fn sign(self) -> &'static str {
+        ["!", "?", "$"][self as usize]
+    }
+}
+
+impl Tallied {
+    fn of(
+        document: &Document,
+        complaints: &Complaints,
+        start: Option<Place>,
+        with_costs: bool,
+        meter: &Meter,
+    ) -> Result<Self, Stopped> {
+        let limit = if start.is_some() { MOST_SITES } else { usize::MAX };
+        let survey =
+            Survey::of(document, complaints, start.unwrap_or_default(), with_costs, limit, meter)?
+                .one_a_statement();
+        let mut by_unit: FxHashMap<Place, Tally> = FxHashMap::default();
+        for Finding { site, problem } in &survey.findings {
+            let (gravest, count) =
+                by_unit.entry(site.region.place()).or_insert((problem.severity, 0));
+            *count += usize::from(*gravest == problem.severity);
+        }
+        Ok(Self { survey, by_unit })
+    }
+}
+
+impl Problems {
+    pub(super) fn is_busy(&self) -> bool {
+        self.complaints.is_running() || self.survey.is_running()
+    }
+
+    pub(super) fn has_read_errors(&self) -> bool {
+        matches!(self.complaints, Lazy::Done(_))
+    }
+
+    pub(super) fn complaints(&self) -> Option<&Arc<Complaints>> {
+        self.complaints.get()
+    }
+
+    pub(super) fn tally_of(&self, unit: Place) -> Option<Tally> {
+        self.survey.get()?.by_unit.get(&unit).copied()
+    }
+
+    /// Of the whole document, if that is known.
+    pub(super) fn count(&self) -> Option<usize> {
+        let survey = &self.survey.get()?.survey;
+        (survey.start == Place::default() && survey.end.is_none()).then_some(survey.findings.len())
+    }
+}
+
+impl View {
+    fn extent(&self) -> u64 {
+        (0..self.document.file_count()).map(|file| self.document.index(file).scanned_bytes()).sum()
+    }
+
+    pub(super) fn poll_problems(&mut self) {
+        let extent = self.extent();
+        if std::mem::replace(&mut self.problems.extent, extent) != extent {
+            (self.problems.complaints, self.problems.survey) = Default::default();
+        }
+        let is_due = self.comparison().is_none() && !self.document.is_scanning();
+        let Problems { complaints, survey, with_costs, .. } = &mut self.problems;
+        let is_new = !matches!(complaints, Lazy::Done(_));
+        if is_due {
+            complaints.ask(&self.document, Complaints::of);
+        }
+        complaints.poll();
+        survey.poll();
+        let (Some(complaints), with_costs) = (complaints.get().cloned(), *with_costs) else {
+            return;
+        };
+        let first = complaints.findings.first().map(|finding| finding.site.position);
+        if is_due && extent <= LARGEST_SURVEYED {
+            survey.ask(&self.document, move |document, meter| {
+                Tallied::of(document, &complaints, None, with_costs, meter)
+            });
+        }
+        if let Some(first) = first.filter(|_| is_new && self.is_untouched) {
+            self.show(first);
+        }
+    }
+
+    /// The problems of some statements that are on show, with those that error messages add.
+    pub(super) fn problems_in(&self, unit: &Arc<Loaded>, statements: Range<u32>) -> Vec<Problem> {
+        let quoted =
+            self.problems.complaints().into_iter().flat_map(|complaints| &complaints.findings);
+        let quoted = quoted.filter(|finding| {
+            finding.site.region == unit.region && statements.contains(&finding.problem.statement)
+        });
+        let facts = self.facts(unit);
+        let own = facts.iter().flat_map(|facts| facts.problems_in(statements.clone()));
+        let all = quoted.map(|finding| &finding.problem).chain(own);
+        all.filter(|problem| self.problems.with_costs || problem.severity != Severity::Cost)
+            .take(MOST_SITES)
+            .cloned()
+            .collect()
+    }
+
+    pub(super) fn tally_in(&self, unit: &Arc<Loaded>, statements: Range<u32>) -> Option<Tally> {
+        let mut problems = self.problems_in(unit, statements);
+        problems.sort_by_key(|problem| (problem.statement, problem.severity));
+        problems.dedup_by_key(|problem| problem.statement);
+        tally(problems.iter().map(|problem| problem.severity))
+    }
+
+    fn with_survey(&mut self, then: impl FnOnce(&mut Self, &Survey) + Send + 'static) {
+        let unit = self.document.region_at(self.spot.cursor.place).place();
+        let covers = |known: &&Arc<Tallied>| {
+            known.survey.start <= unit && known.survey.end.is_none_or(|end| unit < end)
+        };
+        if let Some(known) = self.problems.survey.get().filter(covers).cloned() {
+            return then(self, &known.survey);
+        }
+        let (known, with_costs) = (self.problems.complaints().cloned(), self.problems.with_costs);
+        let work = move |document: &Document, meter: &Meter| {
+            let complaints =
+                known.map_or_else(|| Complaints::of(document, meter).map(Arc::new), Ok)?;
+            let bytes: u64 =
+                (0..document.file_count()).map(|file| document.index(file).scanned_bytes()).sum();
+            Tallied::of(
+                document,
+                &complaints,
+                (bytes > LARGEST_SURVEYED).then_some(unit),
+                with_costs,
+                meter,
+            )
+        };
+        self.spawn("looking for problems", work, |view, tallied| {
+            let tallied = Arc::new(tallied);
+            (view.problems.survey, view.problems.extent) =
+                (Lazy::Done(Some(Arc::clone(&tallied))), view.extent());
+            then(view, &tallied.survey);
+        });
+    }
+
+    fn say_none(&mut self, survey: &Survey) {
+        let scope = if survey.start == Place::default() { "" } else { " from this function on" };
+        let more =
+            if self.problems.with_costs { "" } else { "; gc looks for what costs time in loops" };
+        self.say(format!("No problem found{scope}{more}."));
+    }
+
+    pub(super) fn step_problem(&mut self, direction: Direction, times: usize) {
+        self.with_survey(move |view, survey| {
+            let (findings, here) = (&survey.findings, view.here());
+            if findings.is_empty() {
+                return view.say_none(survey);
+            }
+            let in_unit = |finding: &Finding| finding.site.region == here.section.region;
+            let statement = here.section.statement_index_on(here.line);
+            let on = findings.iter().position(|finding| {
+                in_unit(finding) && Some(finding.problem.statement as usize) == statement
+            });
+            let (count, is_forward) = (findings.len(), direction == Direction::Forward);
+            let gravest = findings[0].problem.severity;
+            let first = findings
+                .iter()
+                .position(|finding| in_unit(finding) && finding.problem.severity == gravest)
+                .unwrap_or(0);
+            let from = on.unwrap_or(if is_forward { first + count - 1 } else { first });
+            let at =
+                (from + if is_forward { times % count } else { count - times % count }) % count;
+            view.jump_to(findings[at].site.position);
+            view.say(format!(
+                "Problem {} of {count}: {}",
+                at + 1,
+                findings[at].problem.kind.words()
+            ));
+        });
+    }
+
+    pub(super) fn list_problems(&mut self) {
+        self.with_survey(|view, survey| {
+            let findings = &survey.findings[..survey.findings.len().min(MOST_SITES)];
+            if findings.is_empty() {
+                return view.say_none(survey);
+            }
+            let mut groups: Vec<(String, Vec<&Finding>)> = Vec::new();
+            let mut ranked: Vec<&Finding> = findings.iter().collect();
+            ranked.sort_by_key(|finding| finding.problem.rank());
+            for finding in ranked {
+                let heading = heading(&finding.problem);
+                match groups.iter_mut().find(|(other, _)| *other == heading) {
+                    Some((_, members)) => members.push(finding),
+                    None => groups.push((heading, vec![finding])),
+                }
+            }
+            let is_spread = findings.len() + groups.len() <= MOST_SPREAD;
+            let items = groups
+                .into_iter()
+                .flat_map(|(heading, members)| view.group_items(heading, &members, is_spread))
+                .collect();
+            let is_cut = survey.end.is_some() || findings.len() < survey.findings.len();
+            let title = format!(
+                "{}{}",
+                if is_cut { "The first " } else { "" },
+                counted(findings.len(), "problem")
+            );
+            view.record_jump();
+            view.open_picker(Picker { previews: true, ..Picker::new(title, items) });
+        });
+    }
+
+    fn group_items(&self, heading: String, members: &[&Finding], is_open: bool) -> Vec<Item> {
+        let sites: Vec<_> = members.iter().map(|finding| finding.site.clone()).collect();
+        let mut items = self.site_items(&sites, "");
+        items.iter_mut().for_each(|item| item.depth = 1);
+        let branch =
+            if is_open { Branch::Open } else { Branch::Closed(std::mem::take(&mut items)) };
+        let label = format!("{} {heading}", members[0].problem.severity.sign());
+        let head = Item {
+            branch: Some(branch),
+            ..Item::new(format!("{label}  ×{}", members.len()), Choice::Jump(sites[0].position))
+        };
+        [head].into_iter().chain(items).collect()
+    }
+
+    pub(super) fn toggle_costs(&mut self) {
+        self.problems.with_costs = !self.problems.with_costs;
+        self.problems.survey = Lazy::Unasked;
+        if self.problems.with_costs {
+            self.say("Allocations, bounds checks and calls in loops are marked $; e lists them.");
+        }
+    }
+
+    pub(super) fn explain(&mut self) {
+        let here = self.here();
+        let unit = here.section.clone();
+        let used = here.token().and_then(|token| unit.definer_of(token.symbol?));
+        let own = unit.statement_index_on(here.line);
+        let has_problem =
+            |&own: &usize| !self.problems_in(&unit, own as u32..own as u32 + 1).is_empty();
+        let Some(statement) = own.filter(has_problem).or(used).or(own) else {
+            return self.say("The cursor is not on a statement; ]e goes to a problem.");
+        };
+        let work = move |document: &Document, meter: &Meter| why(document, &unit, statement, meter);
+        self.spawn("tracing", work, |view, Chain { steps, start }| {
+            let (sites, reasons): (Vec<_>, Vec<_>) = steps.into_iter().unzip();
+            let mut items = view.site_items(&sites, "");
+            for (item, reason) in
+                items.iter_mut().zip(reasons).filter(|(_, reason)| !reason.is_empty())
+            {
+                item.detail = reason;
+            }
+            items[start].tag = "start";
+            let title = format!(
+                "Line {} goes back to line {}",
+                sites[0].line_number, sites[start].line_number
+            );
+            let title = match (start, &items[start].detail[..]) {
+                (0, "") => "It starts here".to_owned(),
+                (0, reason) => format!("It starts here: {reason}"),
+                (_, "") => title,
+                (_, reason) => format!("{title}: {reason}"),
+            };
+            if sites[start].region != sites[0].region {
+                view.begin_descent(None);
+                view.show(sites[start].position);
+            } else {
+                view.jump_to(sites[start].position);
+            }
+            view.open_picker(Picker {
+                selected: start,
+                previews: true,
+                ..Picker::new(title, items)
+            });
+        });
+    }
+}
+
+fn heading(problem: &Problem) -> String {
+    match (problem.kind, problem.severity) {
+        (ProblemKind::Error | ProblemKind::TypeConflict, _) => problem.message.clone(),
+        (ProblemKind::CheckInLoop, _) => format!("{} in a loop", problem.message),
+        (kind, Severity::Minor) if kind != ProblemKind::SmallUnion => {
+            format!("{}, on a path that only throws", kind.words())
+        }
+        (kind, _) => kind.words(),
+    }
+}
