@@ -3,6 +3,7 @@
 // Data flows down this list, and a module imports only from those above it.
 mod source;
 
+mod live;
 mod model;
 
 mod dialect;

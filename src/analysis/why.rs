@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{MOST_SITES, Site};
-use crate::document::{Document, Loaded, Meter, Place, Stopped};
-use crate::model::{Access, Flag, Statement, StatementKind, SymbolId, SymbolKind, TypeTree};
+use crate::document::{Document, Loaded, Meter, Place, Region, Stopped};
+use crate::model::{Access, Call, Flag, Statement, StatementKind, SymbolId, SymbolKind, TypeTree};
 
 /// How far a plain value is followed.
 const LONGEST_TRAIL: usize = 24;
@@ -32,14 +32,18 @@ enum Subject {
     Symbol(SymbolId),
 }
 
+/// Gives the one body that a call leads to.
+pub(crate) type BodyFinder<'a> = dyn Fn(&Document, &Loaded, &Call, &Meter) -> Option<Region> + 'a;
+
 pub(crate) fn why(
     document: &Document,
     unit: &Arc<Loaded>,
     statement: usize,
+    body_of: &BodyFinder,
     meter: &Meter,
 ) -> Result<Chain, Stopped> {
     let first = Node { unit: Arc::clone(unit), subject: Subject::Statement(statement) };
-    let mut tracer = Tracer { document, meter, writers: FxHashMap::default() };
+    let mut tracer = Tracer { document, body_of, meter, writers: FxHashMap::default() };
     let flags = first.statement().map(|statement| statement.flags).unwrap_or_default();
     if first.tree().is_some_and(|tree| tree.is_vague()) {
         tracer.lost_layout(first)
@@ -116,6 +120,7 @@ impl Node {
 
 struct Tracer<'a> {
     document: &'a Document,
+    body_of: &'a BodyFinder<'a>,
     meter: &'a Meter,
     /// By unit, the statements that assign each symbol.
     writers: FxHashMap<Place, FxHashMap<SymbolId, Vec<usize>>>,
@@ -155,7 +160,7 @@ impl Tracer<'_> {
         let Some(call) = node.statement().and_then(|statement| node.unit.call_of(statement)) else {
             return Ok(Vec::new());
         };
-        let Some(body) = self.document.callees(&node.unit, call, self.meter)?.only() else {
+        let Some(body) = (self.body_of)(self.document, &node.unit, call, self.meter) else {
             return Ok(Vec::new());
         };
         let unit = self.document.unit(&body);

@@ -3,6 +3,7 @@
 mod changes;
 mod dot;
 mod export;
+mod julia;
 mod listing;
 mod problems;
 mod stacks;
@@ -19,7 +20,7 @@ use crate::analysis::Triage;
 use crate::dialect::Role;
 use crate::diff::{Comparison, Options};
 use crate::document::{Direction, Document, Meter, Region};
-use crate::source::{Locator, printable};
+use crate::source::{Locator, Source, printable};
 use crate::tui;
 use crate::view::View;
 
@@ -46,6 +47,11 @@ struct Arguments {
     /// Look for source files anywhere under this folder
     #[arg(long, value_name = "FOLDER")]
     source_dir: Vec<PathBuf>,
+    /// Start Julia, and fetch from it the callees that the dumps lack
+    #[arg(long)]
+    live: bool,
+    #[command(flatten)]
+    julia: julia::JuliaFlags,
 }
 
 fn source_map(text: &str) -> Result<(PathBuf, PathBuf), &'static str> {
@@ -56,6 +62,8 @@ fn source_map(text: &str) -> Result<(PathBuf, PathBuf), &'static str> {
 enum Command {
     /// Compare two dumps side by side. With output piped, print the changes and exit 1 if there are any
     Diff(DiffArguments),
+    /// Descend through a call in a running Julia
+    Julia(julia::JuliaArguments),
     /// Print the passes that changed each function of a log: line number, name, pass, edits
     Passes {
         file: PathBuf,
@@ -152,9 +160,16 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
                 bail!("{}: no such folder", absent.display());
             }
             let locator = Locator::new(arguments.source_map, arguments.source_dir);
-            tui::run(View::browse(open(arguments.files)?).with_locator(locator))?
+            let (sources, view_of) = (sources(arguments.files)?, |document| {
+                View::browse(document).with_locator(locator)
+            });
+            match arguments.live {
+                true => arguments.julia.browse(sources, None, view_of)?,
+                false => tui::run(view_of(Document::new(sources)))?,
+            }
         }
         Some(Command::Diff(arguments)) => status = diff(arguments, interactive, &mut out)?,
+        Some(Command::Julia(arguments)) => julia::run(arguments, interactive, &mut out)?,
         Some(Command::Passes { file, name }) => {
             let document = scanned(vec![file])?;
             let only = name.map(|name| units_called(&document, &name)).transpose()?;
@@ -198,7 +213,7 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
 
 fn diff(arguments: DiffArguments, interactive: bool, out: &mut impl Write) -> Result<ExitCode> {
     let options = Options { by_lines: arguments.lines, debug_locations: arguments.debug_locations };
-    let document = open(vec![arguments.old, arguments.new])?;
+    let document = Document::new(sources(vec![arguments.old, arguments.new])?);
     if interactive && !arguments.json {
         tui::run(View::compare(document, options, arguments.function))?;
         return Ok(ExitCode::SUCCESS);
@@ -247,7 +262,7 @@ fn units_called(document: &Document, name: &str) -> Result<Vec<Region>> {
 }
 
 /// With no file named, reads a pipe.
-fn open(mut paths: Vec<PathBuf>) -> Result<Arc<Document>> {
+fn sources(mut paths: Vec<PathBuf>) -> Result<Vec<Arc<Source>>> {
     if paths.is_empty() {
         paths.push("-".into());
     }
@@ -259,11 +274,11 @@ fn open(mut paths: Vec<PathBuf>) -> Result<Arc<Document>> {
         1 => {}
         _ => bail!("standard input can be read only once"),
     }
-    Document::open(&paths)
+    paths.iter().map(|path| Source::open(path)).collect()
 }
 
 fn scanned(paths: Vec<PathBuf>) -> Result<Arc<Document>> {
-    let document = open(paths)?;
+    let document = Document::new(sources(paths)?);
     document.finish()?;
     Ok(document)
 }

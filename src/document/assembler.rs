@@ -11,7 +11,7 @@ use crate::dialect::{Lead, Reach, Role, TEXT};
 /// A longer run of comments is text in its own right.
 const LONGEST_LEAD: u64 = 12;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Assembler {
     /// The region whose end is not yet known.
     open: Option<Entry>,

@@ -1,6 +1,8 @@
 //! Which body a call leads to.
 
-use super::{Document, Loaded, Meter, Region, Stopped};
+use std::sync::PoisonError;
+
+use super::{Document, Loaded, Meter, Place, Position, Region, Stopped};
 use crate::dialect::{Fit, Role};
 use crate::model::{Call, CallKind, Owner, SymbolKind};
 
@@ -21,12 +23,26 @@ impl Callees {
 }
 
 impl Document {
+    /// Records where a call leads, which names and types alone may leave open.
+    pub(crate) fn link(&self, site: Position, body: Place) {
+        self.links.lock().unwrap_or_else(PoisonError::into_inner).insert(site, body);
+    }
+
     pub(crate) fn callees(
         &self,
         caller: &Loaded,
         call: &Call,
         meter: &Meter,
     ) -> Result<Callees, Stopped> {
+        let linked = self
+            .links
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&caller.position(call.site.start))
+            .copied();
+        if let Some(body) = linked {
+            return Ok(Callees { fitting: vec![self.region_at(body)], others: Vec::new() });
+        }
         let (Some(name), CallKind::Direct | CallKind::Indirect) = (call.name, call.kind) else {
             return Ok(Callees::default());
         };

@@ -113,7 +113,48 @@ pub(crate) struct Index {
     threads: usize,
 }
 
+/// How far an index had got.
+#[derive(Clone, Default)]
+pub(super) struct Mark {
+    settled: (u64, u64),
+    scanned: (u64, u64),
+    latest_label: Option<Label>,
+    /// Of the entries, pages, labels, scopes and declarations.
+    lengths: [usize; 5],
+    counts: [usize; 3],
+}
+
 impl Index {
+    pub(super) fn mark(&self) -> Mark {
+        Mark {
+            settled: self.settled,
+            scanned: self.scanned,
+            latest_label: self.latest_label,
+            lengths: [
+                self.entries.len(),
+                self.pages.len(),
+                self.labels.len(),
+                self.scopes.len(),
+                self.declarations.len(),
+            ],
+            counts: [self.functions, self.staged_functions, self.threads],
+        }
+    }
+
+    /// Forgets all that was added since.
+    pub(super) fn rewind(&mut self, mark: &Mark) {
+        let [entries, pages, labels, scopes, declarations] = mark.lengths;
+        self.entries.truncate(entries);
+        self.pages.truncate(pages);
+        self.labels.truncate(labels);
+        self.scopes.truncate(scopes);
+        self.declarations.truncate(declarations);
+        (self.settled, self.scanned, self.latest_label) =
+            (mark.settled, mark.scanned, mark.latest_label);
+        [self.functions, self.staged_functions, self.threads] = mark.counts;
+        (self.complete, self.name_table) = (false, None);
+    }
+
     pub(super) fn new(file: usize) -> Self {
         Self {
             file,

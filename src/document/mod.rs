@@ -13,11 +13,12 @@ mod sections;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
-use std::sync::{Arc, Condvar, Mutex, PoisonError, RwLock, RwLockReadGuard};
+use std::ops::Range;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 
 pub(crate) use callees::Callees;
 pub(crate) use index::{Index, Region};
@@ -44,6 +45,8 @@ pub(crate) struct Position {
 pub(crate) struct Document {
     files: Vec<Arc<File>>,
     cache: Mutex<sections::Cache>,
+    /// Call sites whose bodies are known for certain.
+    links: Mutex<FxHashMap<Position, Place>>,
 }
 
 struct File {
@@ -51,30 +54,47 @@ struct File {
     index: RwLock<Index>,
     /// Signalled whenever the index has grown.
     advanced: (Mutex<()>, Condvar),
+    paused: Mutex<scan::Paused>,
+    chunk_bytes: usize,
+}
+
+impl File {
+    fn paused(&self) -> MutexGuard<'_, scan::Paused> {
+        self.paused.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Document {
-    /// Opens the files and starts their scans.
-    pub(crate) fn open(paths: &[PathBuf]) -> Result<Arc<Self>> {
-        let sources = paths.iter().map(|path| Source::open(path)).collect::<Result<_>>()?;
-        Ok(Self::scan(sources, scan::CHUNK_BYTES))
+    /// Starts the scans.
+    pub(crate) fn new(sources: Vec<Arc<Source>>) -> Arc<Self> {
+        Self::scan(sources, scan::CHUNK_BYTES)
     }
 
     fn scan(sources: Vec<Arc<Source>>, chunk_bytes: usize) -> Arc<Self> {
         let file = |(number, source): (usize, Arc<Source>)| {
+            let (advanced, paused) = Default::default();
             let file = Arc::new(File {
                 source,
                 index: RwLock::new(Index::new(number)),
-                advanced: Default::default(),
+                advanced,
+                paused,
+                chunk_bytes,
             });
             let scanned = Arc::clone(&file);
-            std::thread::spawn(move || scan::run(&scanned, chunk_bytes));
+            std::thread::spawn(move || scan::run(&scanned, &mut scanned.paused()));
             file
         };
-        Arc::new(Self {
-            files: sources.into_iter().enumerate().map(file).collect(),
-            cache: Mutex::default(),
-        })
+        let (cache, links) = Default::default();
+        Arc::new(Self { files: sources.into_iter().enumerate().map(file).collect(), cache, links })
+    }
+
+    /// Adds whole lines to a source that was made empty, scans them, and returns where they lie.
+    pub(crate) fn append(&self, file: usize, text: &str) -> std::io::Result<Range<u64>> {
+        let file = &self.files[file];
+        let mut paused = file.paused();
+        let bytes = file.source.append(text)?;
+        scan::run(file, &mut paused);
+        Ok(bytes)
     }
 
     pub(crate) fn file_count(&self) -> usize {

@@ -10,6 +10,7 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::File;
 use super::assembler::Assembler;
+use super::index::{Index, Mark};
 use super::recogniser::{Recogniser, State};
 use crate::source::{MAX_LINE_BYTES, Source, may_need_cleaning};
 
@@ -19,15 +20,24 @@ const PAGE_BYTES: usize = 32 << 10;
 const LINES_BETWEEN_PROBES: i64 = 16;
 const MOST_THREADS: usize = 8;
 
-pub(super) fn run(file: &File, chunk_bytes: usize) {
+/// The state before a file's last chunk, from which the scan goes on if the file grows.
+#[derive(Default)]
+pub(super) struct Paused {
+    merge: Merge,
+    mark: Mark,
+}
+
+/// Scans what is new of a file. `paused` is the file's, and holding it keeps other scans out.
+pub(super) fn run(file: &File, paused: &mut Paused) {
+    let (start, chunk_bytes) = (paused.merge.next, file.chunk_bytes);
     let scan = Scan {
         file,
-        chunk_bytes,
-        claimed: Mutex::new(0),
-        merge: Mutex::new(Merge::default()),
+        claimed: Mutex::new(start),
+        merge: Mutex::new(Merge { rewinds_to: Some(paused.mark.clone()), ..paused.merge.clone() }),
+        paused: Mutex::new(paused),
         turn: Condvar::new(),
     };
-    let is_small = file.source.final_len().is_some_and(|len| len <= chunk_bytes as u64);
+    let is_small = file.source.final_len().is_some_and(|len| len <= start + chunk_bytes as u64);
     let threads =
         if is_small { 1 } else { std::thread::available_parallelism().map_or(1, usize::from) };
     std::thread::scope(|scope| {
@@ -37,18 +47,24 @@ pub(super) fn run(file: &File, chunk_bytes: usize) {
         scan.work();
     });
     let mut merge = scan.merge.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let mut last = Recogniser::new(merge.state);
-    last.end_region();
-    file.update_index(|index| {
-        merge.assembler.add(index, &last.events, &last.labels);
-        merge.assembler.finish(index);
-    });
+    file.update_index(|index| merge.finish(index));
     let table = file.index.read().unwrap_or_else(PoisonError::into_inner).name_table();
     file.update_index(|index| index.set_name_table(table));
 }
 
+impl Merge {
+    fn finish(&mut self, index: &mut Index) {
+        if !index.is_complete() {
+            let mut last = Recogniser::new(self.state);
+            last.end_region();
+            self.assembler.add(index, &last.events, &last.labels);
+            self.assembler.finish(index);
+        }
+    }
+}
+
 impl File {
-    fn update_index(&self, change: impl FnOnce(&mut super::Index)) {
+    fn update_index(&self, change: impl FnOnce(&mut Index)) {
         change(&mut self.index.write().unwrap_or_else(PoisonError::into_inner));
         let _waiters_are_asleep = self.advanced.0.lock();
         self.advanced.1.notify_all();
@@ -57,23 +73,26 @@ impl File {
 
 struct Scan<'a> {
     file: &'a File,
-    chunk_bytes: usize,
+    paused: Mutex<&'a mut Paused>,
     /// The end of the latest chunk that a thread took.
     claimed: Mutex<u64>,
     merge: Mutex<Merge>,
     turn: Condvar,
 }
 
+#[derive(Clone)]
 struct Merge {
     /// The start of the chunk whose turn it is.
     next: u64,
     state: State,
     assembler: Assembler,
+    /// Left until the first chunk is merged, so that readers never see the index shrink.
+    rewinds_to: Option<Mark>,
 }
 
 impl Default for Merge {
     fn default() -> Self {
-        Self { next: 0, state: State::START, assembler: Assembler::default() }
+        Self { next: 0, state: State::START, assembler: Assembler::default(), rewinds_to: None }
     }
 }
 
@@ -122,7 +141,8 @@ impl Scan<'_> {
     fn claim(&self) -> Option<Range<u64>> {
         let mut claimed = self.claimed.lock().unwrap_or_else(PoisonError::into_inner);
         let start = *claimed;
-        *claimed = self.file.source.wait_for_more_than(start).min(start + self.chunk_bytes as u64);
+        *claimed =
+            self.file.source.wait_for_more_than(start).min(start + self.file.chunk_bytes as u64);
         (start < *claimed).then_some(start..*claimed)
     }
 
@@ -140,8 +160,14 @@ impl Scan<'_> {
             truth.feed(line, offset, guess.damaged);
         }
         let guessed = &guess.recogniser;
-        merge.state = if agreed_from.is_some() { guessed.state } else { truth.state };
+        let is_last = self.file.source.final_len().is_some_and(|len| len <= chunk.extent.end);
         self.file.update_index(|index| {
+            merge.rewinds_to.take().inspect(|mark| index.rewind(mark));
+            if is_last {
+                **self.paused.lock().unwrap_or_else(PoisonError::into_inner) =
+                    Paused { merge: merge.clone(), mark: index.mark() };
+            }
+            merge.state = if agreed_from.is_some() { guessed.state } else { truth.state };
             merge.assembler.add(index, &truth.events, &truth.labels);
             merge.assembler.add(
                 index,
@@ -149,6 +175,9 @@ impl Scan<'_> {
                 &guessed.labels,
             );
             index.advance(chunk.extent.end, guessed.line as u64, &guess.pages);
+            if is_last {
+                merge.finish(index);
+            }
         });
     }
 }

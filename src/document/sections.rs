@@ -130,7 +130,7 @@ pub(super) struct Cache {
     old: FxHashMap<Key, Arc<Loaded>>,
     young_bytes: u64,
     /// The most recently used is last.
-    large: Vec<(Place, LargeParse)>,
+    large: Vec<((Place, u64), LargeParse)>,
 }
 
 impl Cache {
@@ -153,7 +153,8 @@ impl Cache {
     }
 
     /// The slot for a large unit's parse, and whether it is new.
-    fn large(&mut self, place: Place) -> (LargeParse, bool) {
+    fn large(&mut self, unit: &Region) -> (LargeParse, bool) {
+        let place = (unit.place(), unit.end);
         let known = self
             .large
             .iter()
@@ -182,7 +183,7 @@ impl Document {
         if region.bytes() <= QUICK_UNIT_BYTES {
             return self.unit(&region);
         }
-        let (slot, is_new) = lock(&self.cache).large(region.place());
+        let (slot, is_new) = lock(&self.cache).large(&region);
         if let Some(parsed) = slot.get() {
             return Arc::clone(parsed);
         }
@@ -216,7 +217,7 @@ impl Document {
         let parse = |annexes: &[Region]| parse_unit(self.source(region.file), *region, annexes);
         let annexes = self.annexes(region);
         if region.bytes() > QUICK_UNIT_BYTES {
-            let (slot, _) = lock(&self.cache).large(region.place());
+            let (slot, _) = lock(&self.cache).large(region);
             return Arc::clone(slot.get_or_init(|| parse(&annexes)));
         }
         self.cached(Key::new(region, region.start..region.end, Some(annexes.len())), || {

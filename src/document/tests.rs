@@ -42,7 +42,7 @@ fn the_index_is_the_same_from_a_file_a_pipe_and_tiny_chunks() {
     let text: String = dumps().into_iter().map(|(_, text)| text).collect();
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), &text).unwrap();
-    let from_file = Document::open(&[file.path().to_owned()]).unwrap();
+    let from_file = Document::new(vec![Source::open(file.path()).unwrap()]);
     from_file.finish().unwrap();
     assert!(regions(&from_file).len() > 50);
     for chunk_bytes in [61, 1000, 5000, 1 << 20] {
@@ -78,7 +78,7 @@ fn metadata_is_found_among_many_pages_in_order_or_not() {
 fn a_file_that_shrinks_reads_as_empty_and_says_so() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), dump("cart-before.ll")).unwrap();
-    let document = Document::open(&[file.path().to_owned()]).unwrap();
+    let document = Document::new(vec![Source::open(file.path()).unwrap()]);
     document.finish().unwrap();
     file.as_file().set_len(0).unwrap();
     let unit = document.index(0).units().next().unwrap();

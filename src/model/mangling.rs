@@ -56,8 +56,9 @@ pub(crate) fn mangled_names(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 fn demangle_with(name: &str, with_parameters: bool) -> Option<String> {
-    // That crate recurses without a limit, so it gets only short names.
-    if name.starts_with('?') && name.len() <= LONGEST_MSVC_NAME {
+    // That crate recurses without a limit, so it gets only short names. It overflows on a damaged
+    // string literal, which has no name worth reading.
+    if name.starts_with('?') && name.len() <= LONGEST_MSVC_NAME && !name.contains("?_C") {
         use msvc_demangler::DemangleFlags as Flags;
         let terse = Flags::llvm()
             | Flags::NO_FUNCTION_RETURNS
@@ -111,5 +112,6 @@ mod tests {
         assert_eq!(readable("?total@Cart@shop@@QEAAHH@Z"), "shop::Cart::total(int)");
         assert_eq!(readable("_Zebra"), "_Zebra");
         assert_eq!(readable("i"), "i");
+        assert_eq!(readable("??_C@_03ABC@?$1@"), "??_C@_03ABC@?$1@");
     }
 }

@@ -5,6 +5,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -69,6 +70,20 @@ impl Source {
             Some(fault) => bail!("{name}: {fault}"),
             None => Ok(source),
         }
+    }
+
+    /// A source that [`Self::append`] fills.
+    pub(crate) fn empty(name: String) -> Result<Arc<Self>> {
+        Ok(Self::new(name, tempfile::tempfile().context("no temporary file")?, 0, true))
+    }
+
+    /// Returns where the text now lies.
+    pub(crate) fn append(&self, text: &str) -> io::Result<Range<u64>> {
+        let mut extent = self.extent();
+        let start = extent.len;
+        self.file.write_all_at(text.as_bytes(), start)?;
+        extent.len += text.len() as u64;
+        Ok(start..extent.len)
     }
 
     fn new(name: String, file: File, len: u64, complete: bool) -> Arc<Self> {

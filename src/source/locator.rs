@@ -25,6 +25,10 @@ impl Locator {
         Self { maps, folders, by_name: OnceLock::new() }
     }
 
+    pub(crate) fn with_folders(&self, more: Vec<PathBuf>) -> Self {
+        Self::new(self.maps.clone(), [self.folders.clone(), more].concat())
+    }
+
     /// A relative path is also tried in the folder where the compiler ran, and beside the dump.
     pub(crate) fn find(&self, printed: &str, folder: Option<&str>, dump: &Path) -> Option<PathBuf> {
         let (printed, built) = (Path::new(printed), Path::new(folder.unwrap_or("")).join(printed));

@@ -13,7 +13,7 @@ use tui_input::backend::crossterm::to_input_request;
 use super::keymap::{self, Pending, Typed};
 use super::layout::Layout;
 use super::theme::Theme;
-use super::{bars, findings, graph, help, listing, outline, panel, source};
+use super::{bars, findings, graph, help, listing, log, outline, panel, source};
 use crate::document::Direction::{Backward, Forward};
 use crate::document::Place;
 use crate::view::{Action, Focus, Overlay, View};
@@ -23,6 +23,7 @@ pub(super) struct App {
     pub(super) wants_suspend: bool,
     theme: Theme,
     pending: Pending,
+    shows_continuations: bool,
     /// Keys that were typed while a job ran, and that must see its result.
     typed_ahead: VecDeque<KeyEvent>,
     area: Rect,
@@ -37,6 +38,7 @@ impl App {
             wants_suspend: false,
             theme: Theme::load(in_colour)?,
             pending: Pending::default(),
+            shows_continuations: false,
             typed_ahead: VecDeque::new(),
             area: Rect::default(),
             outline_targets: Vec::new(),
@@ -60,9 +62,19 @@ impl App {
                 source::draw(frame, layout.source, excerpt, view.focus == Focus::Source, theme)
             });
             graph::draw(frame, layout.graph, view, theme);
+            log::draw(frame, layout.log, view, theme);
             panel::draw(frame, layout.panel, view, theme);
         }
+        self.shows_continuations = self.pending.has_lingered();
+        if self.shows_continuations {
+            help::draw_continuations(frame, layout.body, self.pending.prefix(), theme);
+        }
         bars::draw_status(frame, layout.status, view, theme, &self.pending.shown());
+    }
+
+    /// Whether a half-typed sequence is yet to show how it can go on.
+    pub(super) fn owes_continuations(&self) -> bool {
+        !self.pending.prefix().is_empty() && !self.shows_continuations
     }
 
     fn lay_out(&mut self) -> Layout {

@@ -3,9 +3,11 @@
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
+use ratatui::widgets::Clear;
 
-use super::keymap::GROUPS;
-use super::text::{draw_line, wrapped};
+use super::keymap::{Command, GROUPS};
+use super::panel::draw_rule;
+use super::text::{clipped, draw_line, wrapped};
 use super::theme::{Element, Theme};
 
 const INTRODUCTION: &str = include_str!("../../assets/help-intro.txt");
@@ -59,4 +61,20 @@ pub(super) fn draw(frame: &mut Frame, area: Rect, scroll: usize, theme: &Theme) 
     for (row, (lead, element, text)) in lines(area.width).into_iter().skip(scroll).enumerate() {
         draw_line(frame, area, row, vec![Span::styled(lead, theme.of(element)), Span::raw(text)]);
     }
+}
+
+/// How a half-typed sequence of keys can go on, over the bottom of `area`.
+pub(super) fn draw_continuations(frame: &mut Frame, area: Rect, prefix: &str, theme: &Theme) {
+    let line = |command: &Command| {
+        let keys: Vec<&str> =
+            command.keys().filter(|keys| keys.len() == 2 && keys.starts_with(prefix)).collect();
+        let lead = Span::styled(format!(" {:7}", keys.join(" ")), theme.of(Element::Key));
+        (!keys.is_empty()).then(|| clipped(vec![lead, Span::raw(command.help)], area.width.into()))
+    };
+    let lines: Vec<_> = GROUPS.iter().flat_map(|group| group.commands).filter_map(line).collect();
+    let height = area.height.min(lines.len() as u16 + 1);
+    let area = Rect { y: area.bottom() - height, height, ..area };
+    frame.render_widget(Clear, area);
+    draw_rule(frame, area, "", "", theme);
+    lines.into_iter().enumerate().for_each(|(row, line)| draw_line(frame, area, row + 1, line));
 }

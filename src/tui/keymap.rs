@@ -1,9 +1,13 @@
 //! The one table of commands. It feeds the keymap, the hints, the help and docs/keys.md.
 
+use std::time::{Duration, Instant};
+
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use crate::document::Direction::{Backward, Forward};
+use crate::live::Variant;
 use crate::view::Action::{self, *};
+use crate::view::LiveAction;
 
 pub(super) struct Group {
     pub(super) title: &'static str,
@@ -86,6 +90,17 @@ pub(super) const GROUPS: &[Group] = &[
         command(&[(ToggleAbsent, "o")], "hide or show variables that are optimized out"),
         command(&[(ToggleFindings, "s")], "hide or show the findings"),
     ] },
+    Group { title: "Live Julia", commands: &[
+        command(&[(Live(LiveAction::Optimise), "Jo")], "optimised or not"),
+        command(&[(Live(LiveAction::Fresh), "Jf")], "inferred afresh, or with the process's cache"),
+        command(&[(Live(LiveAction::CompareWithFresh), "X")], "compare what the cache gives with fresh inference"),
+        command(&[(Live(LiveAction::DebugInfo), "Jd")], "with or without debug info"),
+        command(&[(Live(LiveAction::Effects), "Je")], "with or without effects and exception types"),
+        command(&[(Live(LiveAction::Costs), "Ji")], "with or without inlining costs"),
+        command(&[(Live(LiveAction::Typed), "JT"), (Live(LiveAction::Show(Variant::Source)), "JS")], "typed IR; the method's source"),
+        command(&[(Live(LiveAction::Show(Variant::Llvm)), "JL"), (Live(LiveAction::Show(Variant::Native)), "JN")], "LLVM IR; native code"),
+        command(&[(Live(LiveAction::ToggleLog), "Jl"), (Live(LiveAction::WholeLog), "Ja")], "hide or show what Julia printed; all of it"),
+    ] },
     Group { title: "View", commands: &[
         command(&[(ToggleFold, "Space za")], "open or close a fold"),
         command(&[(CloseAround, "zc")], "close the fold around this row"),
@@ -97,6 +112,7 @@ pub(super) const GROUPS: &[Group] = &[
         command(&[(ToggleOriginal, "R")], "show the text as it was saved, with nothing folded or hidden"),
         command(&[(ToggleOutline, "O")], "hide or show the outline"),
         command(&[(SwitchPane, "Tab")], "switch pane; in the outline, l and h go into and out of a unit, and Space folds a loop"),
+        command(&[(Reload, "r")], "reload, and show what changed"),
         command(&[(Help, "?")], "this help"),
         command(&[(Cancel, "Esc Ctrl-c")], "close a list, stop what is running, clear the search's marks, or leave a slice or comparison"),
         command(&[(Quit, "q")], "close a list, else quit"),
@@ -140,6 +156,7 @@ pub(super) fn name_of(key: KeyEvent) -> String {
 pub(super) struct Pending {
     count: Option<usize>,
     prefix: String,
+    since: Option<Instant>,
 }
 
 pub(super) enum Typed {
@@ -156,7 +173,7 @@ impl Pending {
             self.count = Some(self.count.unwrap_or(0).saturating_mul(10).saturating_add(digit));
             return Typed::Incomplete;
         }
-        let Self { count, prefix } = std::mem::take(self);
+        let Self { count, prefix, .. } = std::mem::take(self);
         let keys = if name == "Esc" { name.to_owned() } else { prefix + name };
         if let Some((_, action)) = bindings().find(|&(bound, _)| bound == keys) {
             return Typed::Command(action, count);
@@ -166,10 +183,19 @@ impl Pending {
             && bindings()
                 .any(|(bound, _)| bound.len() == 2 && bound != "Up" && bound.starts_with(&keys))
         {
-            *self = Self { count, prefix: keys };
+            *self = Self { count, prefix: keys, since: Some(Instant::now()) };
             return Typed::Incomplete;
         }
         Typed::Unbound(keys)
+    }
+
+    pub(super) fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
+    /// Whether the user seems unsure how to go on.
+    pub(super) fn has_lingered(&self) -> bool {
+        self.since.is_some_and(|since| since.elapsed() > Duration::from_millis(400))
     }
 
     pub(super) fn shown(&self) -> String {

@@ -21,6 +21,7 @@ pub(super) struct Layout {
     pub(super) panes: [Rect; 2],
     pub(super) graph: Rect,
     pub(super) source: Rect,
+    pub(super) log: Rect,
     /// The inspector or a list, under a rule.
     pub(super) panel: Rect,
     pub(super) status: Rect,
@@ -52,6 +53,8 @@ impl Layout {
             findings::height(view.findings(), area.width).min(usize::from(main.height) * 2 / 5);
         let (findings, main) =
             split_rows(main, if findings_height > 1 { findings_height as u16 } else { 0 });
+        let log_rows = view.log_tail(usize::from(main.height / 4).min(8)).len() as u16;
+        let (main, log) = split_rows(main, main.height - log_rows - log_rows.min(1));
         let has_source = view.excerpt().is_some()
             && main.height >= 12
             && !matches!(view.overlay, Some(Overlay::Picker(_)));
@@ -89,6 +92,7 @@ impl Layout {
             findings,
             graph,
             source,
+            log,
             outline,
             panes: [left, Rect { width: right.width.min(left.width), ..right }],
             panel,

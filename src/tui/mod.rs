@@ -9,6 +9,7 @@ mod help;
 mod keymap;
 mod layout;
 mod listing;
+mod log;
 mod outline;
 mod panel;
 mod source;
@@ -52,7 +53,7 @@ pub(crate) fn run(view: View) -> Result<()> {
         }
         let wait =
             if app.view.has_job() || app.view.is_settling() { NO_WAIT * 8 } else { BUSY_FRAME };
-        if (is_busy || app.view.is_busy()) && !event::poll(wait)? {
+        if (is_busy || app.view.is_busy() || app.owes_continuations()) && !event::poll(wait)? {
             continue;
         }
         for _ in 0..KEYS_BETWEEN_FRAMES {

@@ -34,7 +34,7 @@ pub(super) fn draw_rule(frame: &mut Frame, area: Rect, title: &str, position: &s
     let (width, border) = (usize::from(area.width), theme.of(Element::Border));
     let padded = |text: &str| if text.is_empty() { String::new() } else { format!(" {text} ") };
     let (title, position) =
-        (padded(&shortened(title, width.saturating_sub(position.len() + 7))), padded(position));
+        (padded(&shortened(title, width.saturating_sub(position.width() + 7))), padded(position));
     let fill = "─".repeat(width.saturating_sub(title.width() + position.width() + 2));
     let rule = [
         ("─", border),

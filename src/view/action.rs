@@ -1,7 +1,7 @@
 //! What a user can ask for, and where each request goes.
 
 use super::searching::Asking;
-use super::{Focus, Overlay, View};
+use super::{Focus, LiveAction, Overlay, View};
 use crate::document::Direction::{self, Backward, Forward};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,6 +59,8 @@ pub(crate) enum Action {
     PointAtSource,
     Edit,
     ToggleGraph,
+    Live(LiveAction),
+    Reload,
     Search(Direction),
     RepeatSearch(Direction),
     Mention(Direction),
@@ -205,6 +207,8 @@ impl View {
             Action::PointAtSource => self.ask_for_source_line(),
             Action::Edit => self.edit_source(),
             Action::ToggleGraph => self.toggle_graph(),
+            Action::Live(action) => self.act_on_julia(action),
+            Action::Reload => self.reload_julia(),
             Action::ToggleOutline => {
                 (self.hides_outline, self.focus) = (!self.hides_outline, Focus::Listing)
             }
@@ -251,7 +255,13 @@ impl View {
     }
 
     fn cancel(&mut self) {
-        if let Some(job) = self.job.take().filter(|_| self.overlay.is_none()) {
+        let has_overlay = self.overlay.is_some();
+        if let Some(job) = self
+            .job
+            .take()
+            .or_else(|| self.slow_job.take_if(|_| !has_overlay))
+            .filter(|_| !has_overlay)
+        {
             self.say(format!("Stopped {}.", job.label));
         } else if self.overlay.take().is_none() {
             if self.focus == Focus::Listing && !self.highlights_search && !self.leave_slice() {

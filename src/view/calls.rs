@@ -30,6 +30,10 @@ struct Absent {
 
 impl View {
     pub(super) fn descend(&mut self, caller: &Arc<Loaded>, call: &Call) {
+        let can_fetch = self.can_fetch(&caller.region);
+        if can_fetch && (call.name.is_none() || self.fetched_at(caller.region.place()).is_some()) {
+            return self.descend_in_julia(Arc::clone(caller), call.site);
+        }
         let name = match (call.kind, call.name.map(|name| readable(caller.str(name)))) {
             (CallKind::Inlined, _) => return self.step_into_inlined(),
             (CallKind::Builtin, Some(name)) => {
@@ -41,7 +45,7 @@ impl View {
             (_, Some(_)) => signature(caller, call),
         };
         let (caller, site, options) = (Arc::clone(caller), call.site, self.options);
-        let side = self.cursor_side();
+        let (side, asker) = (self.cursor_side(), Arc::clone(&caller));
         // Two files' callees are paired already. Two units' are compared on the way in.
         let opposite = self.cursor_row().sides[1 - side]
             .clone()
@@ -67,6 +71,7 @@ impl View {
         };
         self.spawn("looking for the callee", work, move |view, found| match found {
             Callee::Bodies(bodies) => view.descend_into_one_of(&name, &bodies),
+            Callee::Absent(_) if can_fetch => view.descend_in_julia(asker, site),
             Callee::Absent(absent) => view.show_absent(&name, *absent),
             Callee::Pair(comparison) => {
                 view.begin_descent(None);
@@ -123,8 +128,10 @@ impl View {
         }
         let (title, cursor, entered) =
             (self.document.caption(&unit.region), self.spot.cursor, self.entered_frame(&unit));
-        let work =
-            move |document: &Document, meter: &Meter| call_items(document, &unit, entered, meter);
+        let can_fetch = self.can_fetch(&unit.region);
+        let work = move |document: &Document, meter: &Meter| {
+            call_items(document, &unit, entered, can_fetch, meter)
+        };
         self.spawn("looking for callees", work, move |view, items| {
             if items.is_empty() {
                 return view.say("This function calls nothing but builtins.");
@@ -259,6 +266,7 @@ fn call_items(
     document: &Document,
     unit: &Loaded,
     frame: Option<u32>,
+    can_fetch: bool,
     meter: &Meter,
 ) -> Result<Vec<Item>, Stopped> {
     let (facts, annotations) = (Facts::of(unit), document.annotations(unit, meter)?);
@@ -291,6 +299,7 @@ fn call_items(
         };
         let bodies = document.callees(unit, call, meter)?.fitting;
         let whereabouts = match &bodies[..] {
+            [] | [_, _, ..] if can_fetch => None,
             _ if call.name.is_none() => Some("indirect".to_owned()),
             [] => Some("not in this dump".to_owned()),
             [body] => tallies
@@ -309,7 +318,7 @@ fn call_items(
         items.push(Item {
             line: Some(unit.line_number(line)),
             detail: notes.join(" · "),
-            is_dead_end: bodies.is_empty(),
+            is_dead_end: bodies.is_empty() && !can_fetch,
             ..Item::new(
                 signature(unit, call) + &short_type(&result),
                 Choice::Call(unit.position(call.site.start)),

@@ -285,6 +285,12 @@ impl View {
     pub(crate) fn title(&self) -> String {
         let own_file = self.file_name(self.spot.cursor.place.file);
         let Some(comparison) = self.comparison() else { return own_file };
+        if let [Some(old), Some(new)] =
+            comparison.pairs[0].sides.map(|side| self.fetched_words(side?.place()))
+            && old != new
+        {
+            return format!("{old} → {new}");
+        }
         match (&comparison.subject, comparison.pairs[0].sides) {
             (Subject::Units, [Some(old), Some(new)]) if old.file == new.file => {
                 format!("{own_file}: line {} → {}", old.line_number(), new.line_number())

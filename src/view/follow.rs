@@ -101,7 +101,10 @@ impl View {
             }
             _ => {}
         }
-        let leads_on = |call: &&Call| call.kind != CallKind::Builtin && call.name.is_some();
+        let leads_on = |call: &&Call| {
+            call.kind != CallKind::Builtin
+                && (call.name.is_some() || self.can_fetch(&here.section.region))
+        };
         match (here.call(), here.symbol()) {
             (Some(call), _) if leads_on(&call) => Follow::Descend(call),
             (_, Some((_, Access::Defines))) => Follow::Uses,

@@ -75,7 +75,7 @@ impl View {
         lines.extend(self.describe_change(&here));
         lines.extend(here.call().and_then(|call| self.describe_call(section, call)));
         lines.extend(index.and_then(|index| self.describe_source(section, index)));
-        if lines.is_empty() {
+        if lines.is_empty() && section.region.bytes() > 0 {
             lines.push(self.describe_region(section));
         }
         lines
@@ -215,6 +215,9 @@ impl View {
         let name = quote(&readable(section.str(call.name?)));
         let whereabouts = match call.kind {
             CallKind::Builtin => return None,
+            _ if self.fetched_at(section.region.place()).is_some() => {
+                "Enter fetches it from Julia".to_owned()
+            }
             CallKind::Inlined => "inlined here".to_owned(),
             CallKind::Direct | CallKind::Indirect => match self
                 .document
@@ -222,6 +225,7 @@ impl View {
                 .as_ref()
                 .map(|callees| &callees.fitting[..])
             {
+                Ok([]) if self.can_fetch(&section.region) => "Enter asks Julia for it".to_owned(),
                 Ok([]) => "its body is not in this dump".to_owned(),
                 Ok([body]) if body.file == section.region.file => {
                     format!("body on line {}", body.line_number())

@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::View;
 use crate::document::{Document, Meter, Stopped};
 
 /// Most jobs end sooner than this, and so never show as running.
 const GRACE: Duration = Duration::from_millis(4);
+
+/// Keys that are typed within this time of a slow job's start are meant for its result.
+const PATIENCE: Duration = Duration::from_millis(400);
 
 /// Work on another thread. Dropping it stops the work.
 pub(super) struct Task<Found> {
@@ -54,6 +57,9 @@ type Effect = Box<dyn FnOnce(&mut View) + Send>;
 pub(super) struct Job {
     pub(super) label: &'static str,
     pub(super) task: Task<Effect>,
+    pub(super) started: Instant,
+    /// Whether it steps aside once it has run for a while, and lets keys act.
+    is_slow: bool,
 }
 
 impl View {
@@ -68,7 +74,19 @@ impl View {
             work(document, meter)
                 .map(|found| Box::new(move |view: &mut Self| then(view, found)) as Effect)
         });
-        self.job = Some(Job { label, task });
+        self.job = Some(Job { label, task, started: Instant::now(), is_slow: false });
+    }
+
+    /// As [`Self::spawn`], for work that may take so long that the user reads on meanwhile.
+    pub(super) fn spawn_slow<Found: Send + 'static>(
+        &mut self,
+        label: &'static str,
+        work: impl FnOnce(&Document, &Meter) -> Result<Found, Stopped> + Send + 'static,
+        then: impl FnOnce(&mut Self, Found) + Send + 'static,
+    ) {
+        self.spawn(label, work, then);
+        self.slow_job = None;
+        self.job.iter_mut().for_each(|job| job.is_slow = true);
     }
 
     pub(super) fn poll_job(&mut self) {
@@ -77,6 +95,15 @@ impl View {
             if let Ok(effect) = result {
                 effect(self);
             }
+        }
+        if let Some(job) = self.job.take_if(|job| job.is_slow && job.started.elapsed() > PATIENCE) {
+            self.slow_job = Some(job);
+        }
+        if let Some(result) =
+            self.slow_job.as_ref().filter(|_| !self.is_typing()).and_then(|job| job.task.poll())
+        {
+            (self.slow_job, self.overlay) = (None, None);
+            result.into_iter().for_each(|effect| effect(self));
         }
     }
 

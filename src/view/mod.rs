@@ -19,6 +19,7 @@ mod history;
 mod inlined;
 mod inspector;
 mod job;
+mod live;
 mod motion;
 mod notes;
 mod outline;
@@ -49,6 +50,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use action::Action;
 pub(crate) use arrows::{ARROW_COLUMNS, Arrow};
 pub(crate) use glyphs::Glyph;
+pub(crate) use live::LiveAction;
 pub(crate) use notes::Notes;
 pub(crate) use outline::OutlineEntry;
 pub(crate) use picker::{Branch, Picker};
@@ -66,6 +68,7 @@ use graph::GraphPane;
 use hiding::Sieve;
 use history::{Descent, History};
 use job::Job;
+use live::Live;
 use passes::{Log, LogTask};
 use problems::Problems;
 use source_pane::SourcePane;
@@ -106,6 +109,8 @@ pub(crate) struct View {
     search: Option<(Pattern, Direction)>,
     highlights_search: bool,
     job: Option<Job>,
+    slow_job: Option<Job>,
+    live: Option<Live>,
     /// Until a key is pressed, the first unit that the scan finds gets the cursor.
     seeks_first_unit: bool,
     /// Whether the user has done nothing yet, so that a better place to start is welcome.
@@ -200,6 +205,8 @@ impl View {
             search: None,
             highlights_search: false,
             job: None,
+            slow_job: None,
+            live: None,
             seeks_first_unit: true,
             is_untouched: true,
             studies: Studies::default(),
@@ -261,6 +268,8 @@ impl View {
     /// Whether the screen can change with no key pressed.
     pub(crate) fn is_busy(&self) -> bool {
         self.job.is_some()
+            || self.slow_job.is_some()
+            || self.live.as_ref().is_some_and(Live::is_busy)
             || self.log_task.is_some()
             || self.stacks.is_busy()
             || self.source.is_busy()

@@ -46,6 +46,9 @@ impl OutlineEntry {
 impl View {
     /// At most `height` rows. The current unit shows its blocks or frames in what room is left.
     pub(crate) fn outline(&self, height: usize) -> Vec<OutlineEntry> {
+        if self.document.file_count() == 1 && self.document.index(0).scanned_bytes() == 0 {
+            return Vec::new();
+        }
         let order = self.outline_order();
         let entries = order.entries(&self.document);
         let current = entries.entry_for(&self.document.region_at(self.spot.cursor.place));

@@ -67,6 +67,9 @@ pub(super) enum Choice {
     /// Enter this inlined frame, from here.
     Inlined(Position, u32),
     Toggle(Noise),
+    /// Descend into this method instance of Julia's, or just show it.
+    Fetch(u32),
+    Show(u32),
     /// It is only to be read.
     Stay,
     /// This statement, in the pass that made this copy.
@@ -287,6 +290,8 @@ impl View {
                 self.with_sources(move |view, sources| view.enter_frame(sources, frame));
             }
             Some(Choice::Toggle(noise)) => self.toggle_noise(noise),
+            Some(Choice::Fetch(instance)) => self.fetch(instance, None, true),
+            Some(Choice::Show(instance)) => self.fetch(instance, None, false),
             Some(Choice::Stay) => {}
             Some(Choice::Value(name, value)) => self.follow_value(name, value),
             Some(Choice::Unit(unit)) => self.jump_to_unit(&unit),

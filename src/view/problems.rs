@@ -278,8 +278,11 @@ impl View {
         let Some(statement) = own.filter(has_problem).or(used).or(own) else {
             return self.say("The cursor is not on a statement; ]e goes to a problem.");
         };
-        let work = move |document: &Document, meter: &Meter| why(document, &unit, statement, meter);
-        self.spawn("tracing", work, |view, Chain { steps, start }| {
+        let body_of = self.body_finder();
+        let work = move |document: &Document, meter: &Meter| {
+            why(document, &unit, statement, &body_of, meter)
+        };
+        self.spawn_slow("tracing", work, |view, Chain { steps, start }| {
             let (sites, reasons): (Vec<_>, Vec<_>) = steps.into_iter().unzip();
             let mut items = view.site_items(&sites, "");
             for (item, reason) in

@@ -3,8 +3,9 @@
 use super::folding::FoldKind;
 use super::follow::Follow;
 use super::hiding::Purpose;
+use super::job::Job;
 use super::picker::{Branch, Choice};
-use super::{Action, Focus, Overlay, View};
+use super::{Action, Focus, LiveAction, Overlay, View};
 use crate::diff::{Comparison, Subject};
 use crate::document::Direction::Forward;
 use crate::document::Meter;
@@ -52,6 +53,13 @@ impl View {
             return self.comparison_overview(comparison);
         }
         let place = self.spot.cursor.place;
+        if let Some(live) = self.live.as_ref().filter(|live| live.julia.file() == place.file) {
+            return [live.julia.name()]
+                .into_iter()
+                .chain(self.fetched_words(place))
+                .collect::<Vec<_>>()
+                .join(" · ");
+        }
         let (form, len) =
             (self.document.region_at(place).form, self.document.source(place.file).final_len());
         let index = self.document.index(place.file);
@@ -169,11 +177,18 @@ impl View {
 
     /// A running job, the last action's message, or a fault of the file.
     pub(crate) fn notice(&self) -> Option<String> {
-        let job = self.job.as_ref().filter(|_| !self.is_typing()).map(|job| {
-            let percent = job.task.meter.percent().map(|percent| format!(" {percent}%"));
-            format!("{}…{}  Esc stops", job.label, percent.unwrap_or_default())
-        });
+        const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
+        let progress = |job: &Job| {
+            let elapsed = job.started.elapsed();
+            let seconds = (elapsed.as_secs() > 1).then(|| format!(" {} s", elapsed.as_secs()));
+            let progress =
+                job.task.meter.percent().map(|percent| format!(" {percent}%")).or(seconds);
+            let spinner = SPINNER[elapsed.as_millis() as usize / 100 % SPINNER.len()];
+            format!("{spinner} {}…{}  Esc stops", job.label, progress.unwrap_or_default())
+        };
+        let job = self.job.as_ref().filter(|_| !self.is_typing()).map(progress);
         job.or(self.message.clone())
+            .or(self.slow_job.as_ref().map(progress))
             .or_else(|| self.document.source(self.spot.cursor.place.file).fault())
     }
 
@@ -240,6 +255,11 @@ impl View {
             match self.follow_here(&here) {
                 Follow::OpenFold => Some("open"),
                 Follow::Descend(call) if matches!(call.kind, CallKind::Inlined) => Some("step in"),
+                Follow::Descend(call)
+                    if call.kind != CallKind::Builtin && self.can_fetch(&here.section.region) =>
+                {
+                    Some("descend")
+                }
                 Follow::Descend(call) => {
                     let is_absent = self
                         .document
@@ -260,6 +280,8 @@ impl View {
                 Follow::Nothing => None,
             };
         let statement = here.section.statement_index_on(here.line).map(|at| at as u32);
+        let is_fetched =
+            self.fetched_at(self.spot.cursor.place).is_some() && self.comparison().is_none();
         let is_function = here.section.function().is_some();
         let hints = [
             follow.map(|what| (Action::Follow, what)),
@@ -294,6 +316,8 @@ impl View {
             (follow != Some("uses") && here.token().is_some_and(|token| token.symbol.is_some()))
                 .then_some((Action::Uses, "uses")),
             is_function.then_some((Action::CallSites, "calls")),
+            is_fetched.then_some((Action::Live(LiveAction::Optimise), "optimise or not")),
+            is_fetched.then_some((Action::Live(LiveAction::CompareWithFresh), "diff with fresh")),
             (is_function && self.comparison().is_none()).then_some((Action::ToggleGraph, "graph")),
             Some((Action::ToggleFold, "fold")),
             Some((Action::Search(Forward), "search")),

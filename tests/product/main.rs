@@ -6,6 +6,7 @@ mod diff;
 mod gdb;
 mod jsc;
 mod julia;
+mod live;
 mod llvm;
 mod problems;
 mod stacks;

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
@@ -10,19 +10,20 @@ use crate::support::*;
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(30);
-const BACKSPACE: &str = "\x7F";
+pub const BACKSPACE: &str = "\x7F";
 
-struct Terminal {
+pub struct Terminal {
     child: Box<dyn Child + Send + Sync>,
     pty: Box<dyn MasterPty + Send>,
     keys: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
     parser: vt100::Parser,
+    patience: Duration,
     _file: Option<tempfile::NamedTempFile>,
 }
 
 impl Terminal {
-    fn start(command: &[&str]) -> Self {
+    pub fn start(command: &[&str]) -> Self {
         let pair = native_pty_system()
             .openpty(PtySize { rows: 48, cols: 160, ..PtySize::default() })
             .unwrap();
@@ -44,11 +45,12 @@ impl Terminal {
             pty: pair.master,
             output,
             parser: vt100::Parser::new(48.try_into().unwrap(), 160.try_into().unwrap(), 0),
+            patience: PATIENCE,
             _file: None,
         }
     }
 
-    fn browse(text: &str) -> Self {
+    pub fn browse(text: &str) -> Self {
         let file = saved(text);
         let mut terminal = Self::start(&[BINARY, file.path().to_str().unwrap()]);
         terminal._file = Some(file);
@@ -56,14 +58,17 @@ impl Terminal {
         terminal
     }
 
-    fn press(&mut self, keys: &str) -> &mut Self {
+    pub fn press(&mut self, keys: &str) -> &mut Self {
         self.keys.write_all(keys.as_bytes()).unwrap();
         self
     }
 
-    fn until(&mut self, what: &str, holds: impl Fn(&vt100::Screen) -> bool) -> &mut Self {
+    pub fn until(&mut self, what: &str, holds: impl Fn(&vt100::Screen) -> bool) -> &mut Self {
+        let deadline = Instant::now() + self.patience;
         while !holds(self.parser.screen()) {
-            let Ok(bytes) = self.output.recv_timeout(PATIENCE) else {
+            let Ok(bytes) =
+                self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+            else {
                 panic!("never saw {what}:\n{}", self.parser.screen().contents())
             };
             self.parser.process(&bytes);
@@ -71,19 +76,39 @@ impl Terminal {
         self
     }
 
-    fn shows(&mut self, text: &str) -> &mut Self {
+    pub fn shows(&mut self, text: &str) -> &mut Self {
         self.until(text, |screen| screen.contents().contains(text))
     }
 
-    fn is_on(&mut self, line: usize) -> &mut Self {
+    /// For Julia, which can take a minute to compile.
+    pub fn patient(mut self) -> Self {
+        self.patience *= 8;
+        self
+    }
+
+    pub fn has_on_top(&mut self, text: &str) -> &mut Self {
+        self.until(text, |screen| screen.rows(0, 160).next().unwrap().contains(text))
+    }
+
+    pub fn contents(&self) -> String {
+        self.parser.screen().contents()
+    }
+
+    /// With SIGKILL, so that it can do nothing more.
+    pub fn kill(&mut self) {
+        let pid = self.child.process_id().unwrap();
+        std::process::Command::new("sh").args(["-c", &format!("kill -9 {pid}")]).status().unwrap();
+    }
+
+    pub fn is_on(&mut self, line: usize) -> &mut Self {
         self.shows(&format!("Ln {line}/"))
     }
 
-    fn go_to(&mut self, line: usize) -> &mut Self {
+    pub fn go_to(&mut self, line: usize) -> &mut Self {
         self.press(&format!(":{line}\r")).is_on(line)
     }
 
-    fn is_restored(&mut self) {
+    pub fn is_restored(&mut self) {
         let is_plain = |screen: &vt100::Screen| {
             !screen.alternate_screen()
                 && !screen.hide_cursor()
@@ -185,9 +210,7 @@ fn threads_page_one_by_one() {
     let mut terminal = Terminal::browse(&text);
     terminal.shows("Thread 7 received SIGABRT").is_on(line_of(&text, "pipeline.c:19"));
     for thread in [1, 9, 8, 6, 5, 4, 3, 2, 7] {
-        let top = format!("Thread {thread} pipeline  ");
-        let is_on_top = |screen: &vt100::Screen| screen.rows(0, 160).next().unwrap().contains(&top);
-        terminal.press("]]").until(&top, is_on_top);
+        terminal.press("]]").has_on_top(&format!("Thread {thread} pipeline  "));
     }
 }
 

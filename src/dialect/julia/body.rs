@@ -115,6 +115,14 @@ impl<'t> Body<'t> {
             let returned = self.builder.span(&annotation[colons..]);
             self.builder.function.signature.push(returned);
             self.declaring = None;
+        } else if ["shown ", "effects ", "inlining costs "]
+            .iter()
+            .any(|start| line.starts_with(start))
+        {
+            // `irdive julia` writes these.
+            self.builder.paint(line, TokenKind::Faint);
+            let optimised = line.strip_prefix("shown ").map(|words| words.starts_with("optimised"));
+            self.optimised = optimised.or(self.optimised);
         } else if matches!(line, "Arguments" | "Locals" | "Variables" | "Static Parameters") {
             self.builder.paint(line, TokenKind::Faint);
             self.declaring =

@@ -7,7 +7,7 @@ use crate::model::Flag;
 
 /// The names in `Core` and `Core.Intrinsics` that are builtins on 1.10 or 1.12, sorted. Julia 1.10
 /// marks no call, so only the name tells a builtin from a dispatch.
-const BUILTINS: &str = include_str!("../../../assets/julia-builtins.txt");
+const BUILTINS: &str = include_str!("../../../assets/julia/builtins.txt");
 
 pub(super) fn is_builtin(expression: &Expression) -> bool {
     static NAMES: std::sync::LazyLock<rustc_hash::FxHashSet<&str>> =

@@ -53,7 +53,13 @@ pub(super) fn caption(name: Option<&str>, head: &Text) -> Option<String> {
     let (_, instance) = head.line(0).split_once(INSTANCE)?;
     let types: Vec<&str> =
         Signature::parse(instance)?.parameters().filter_map(|(_, ty)| ty).collect();
-    Some(format!("{}({})", name?, types.join(", ")))
+    let shown = head.lines().take(3).find_map(|(_, line)| line.trim_start().strip_prefix("shown "));
+    let unusual = shown
+        .into_iter()
+        .flat_map(|words| words.split(", "))
+        .filter(|word| !matches!(*word, "optimised" | "cached"));
+    let unusual: String = unusual.map(|word| format!(" [{word}]")).collect();
+    Some(format!("{}({}){unusual}", name?, crate::model::short_type(&types.join(", "))))
 }
 
 pub(super) fn fit(arguments: &[Option<&str>], parameters: &[&str]) -> Fit {

@@ -1,0 +1,94 @@
+# Answers irdive's requests. A message is its length in bytes on a line, then its fields with NULs
+# between them. A reply starts with the request's number, and `ok` or `error`.
+
+# This code runs once or twice, so compiling it would only cost time.
+Base.Experimental.@compiler_options compile = min optimize = 0 infer = false
+
+using InteractiveUtils: InteractiveUtils
+
+const CC = Core.Compiler
+const MethodInstance = Core.MethodInstance
+
+"A failure that needs no backtrace."
+struct Refusal <: Exception
+    why::String
+end
+
+"Requests name a method instance by its position here."
+const INSTANCES = MethodInstance[]
+"Source code that is loaded only when it is needed."
+const PARTS = Dict{String,String}()
+
+function number(instance::MethodInstance)::String
+    instance in INSTANCES || push!(INSTANCES, instance)
+    return string(findfirst(==(instance), INSTANCES))
+end
+
+numbered(id::String)::MethodInstance = INSTANCES[parse(Int, id)]
+
+"The number and signature of each, as the fields of a reply."
+function described(instances::Vector{MethodInstance})::Vector{String}
+    return String[field for instance in instances for field in (number(instance), signature(instance), place(instance))]
+end
+
+signature(instance::MethodInstance)::String = chopprefix(repr(instance), "MethodInstance for ")
+place(instance::MethodInstance)::String = "$(basename(string(instance.def.file))):$(instance.def.line)"
+
+function define(name::String, code::String)::Vector{String}
+    name == "fresh" ? PARTS[name] = code : include_string(@__MODULE__, code, "irdive-$name.jl")
+    return String[]
+end
+
+function load(file::String)::Vector{String}
+    isfile(file) || throw(Refusal("no such file"))
+    Base.include(Main, file)
+    return String[]
+end
+
+function evaluate(code::String)::Vector{String}
+    include_string(Main, code, "--eval")
+    return String[]
+end
+
+function revise()::Vector{String}
+    isdefined(Main, :Revise) && Main.Revise.revise()
+    return String[]
+end
+
+"The folders that hold the source of Base and of the standard library."
+folders()::Vector{String} = [joinpath(Sys.BINDIR, Base.DATAROOTDIR, "julia", "base"), Sys.STDLIB]
+
+function answer(command::String, arguments::Vector{String})::Vector{String}
+    try
+        handler = Base.invokelatest(getglobal, @__MODULE__, Symbol(command))
+        return ["ok"; Base.invokelatest(handler, arguments...)]
+    catch failure
+        failure isa Refusal && return ["error", failure.why]
+        trace = stacktrace(catch_backtrace())
+        is_own(frame::Base.StackFrame)::Bool = startswith(basename(string(frame.file)), "irdive-") || frame.func === :include_string
+        resize!(trace, something(findfirst(is_own, trace), length(trace) + 1) - 1)
+        !isempty(trace) && last(trace).func === :eval && pop!(trace)
+        while failure isa LoadError
+            failure = failure.error
+        end
+        words = Base.invokelatest(sprint, showerror, failure)
+        println(stderr, "ERROR: ", words, Base.invokelatest(sprint, Base.show_backtrace, trace))
+        return ["error", first(split(words, '\n'))]
+    end
+end
+
+function serve()::Nothing
+    requests, replies = stdin, stdout
+    # This reaches C code and child processes too, so nothing that they print is taken for a reply.
+    redirect_stdout(stderr)
+    redirect_stdin(devnull)
+    while !eof(requests)
+        id, command, arguments... = map(String, split(String(read(requests, parse(Int, readline(requests)))), '\0'))
+        reply = join([id; replace.(answer(command, arguments), '\0' => "\\0")], '\0')
+        Libc.flush_cstdio()
+        write(replies, "$(sizeof(reply))\n", reply)
+        flush(replies)
+    end
+end
+
+serve()

@@ -1,0 +1,97 @@
+//! `irdive julia`, and the flags that `--live` shares with it.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use crate::document::Document;
+use crate::live::{Julia, Setup};
+use crate::source::Source;
+use crate::tui;
+use crate::view::View;
+use crate::words::one_line;
+
+const DEPTH_OF_A_DUMP: u32 = 3;
+
+#[derive(Args)]
+#[command(next_help_heading = "Julia")]
+pub(super) struct JuliaFlags {
+    /// The Julia to start
+    #[arg(long, value_name = "PROGRAM", default_value = "julia")]
+    julia: PathBuf,
+    /// Its project, by default the one around the current folder
+    #[arg(long, value_name = "FOLDER", num_args = 0..=1, default_missing_value = "@.")]
+    project: Option<String>,
+    /// Include this file first; `r` includes it again
+    #[arg(long, value_name = "FILE")]
+    load: Vec<String>,
+    /// Run this code, after the files
+    #[arg(long, value_name = "CODE")]
+    eval: Vec<String>,
+}
+
+#[derive(Args)]
+pub(super) struct JuliaArguments {
+    /// A call with values or types, such as `sort!(rand(10))` or `sum(::Vector{Int})`
+    call: String,
+    /// Write the call tree to this file, or to standard output for `-`, and open no screen
+    #[arg(long, value_name = "FILE")]
+    dump: Option<PathBuf>,
+    /// How many calls deep to write [default: 3 with --dump, else 0]
+    #[arg(long, value_name = "N")]
+    depth: Option<u32>,
+    #[command(flatten)]
+    flags: JuliaFlags,
+}
+
+impl JuliaFlags {
+    fn start(self, file: usize) -> Result<Julia> {
+        Julia::start(
+            Setup { program: self.julia, project: self.project, files: self.load, code: self.eval },
+            file,
+        )
+    }
+
+    /// Runs the screen on these sources, and one more for what Julia gives.
+    pub(super) fn browse(
+        self,
+        mut sources: Vec<Arc<Source>>,
+        call: Option<String>,
+        view_of: impl FnOnce(Arc<Document>) -> View,
+    ) -> Result<()> {
+        let julia = Arc::new(self.start(sources.len())?);
+        let name =
+            call.as_ref().map_or("Julia".to_owned(), |call| one_line(call, 200).replace('/', "∕"));
+        sources.push(Source::empty(name)?);
+        let outcome =
+            tui::run(view_of(Document::new(sources)).with_julia(Arc::clone(&julia), call));
+        julia.end();
+        outcome
+    }
+}
+
+pub(super) fn run(
+    arguments: JuliaArguments,
+    interactive: bool,
+    out: &mut impl Write,
+) -> Result<()> {
+    let JuliaArguments { call, dump, depth, flags } = arguments;
+    if interactive && dump.is_none() && depth.is_none() {
+        return flags.browse(Vec::new(), Some(call), View::browse);
+    }
+    let (julia, mut tree) = (flags.start(0)?, Vec::new());
+    let outcome = julia.write_tree(
+        &call,
+        depth.or(dump.as_ref().map(|_| DEPTH_OF_A_DUMP)).unwrap_or(0),
+        &mut tree,
+    );
+    julia.finish().iter().try_for_each(|line| writeln!(std::io::stderr(), "{line}"))?;
+    outcome?;
+    match dump.filter(|path| path != Path::new("-")) {
+        Some(path) => std::fs::write(&path, tree).with_context(|| path.display().to_string()),
+        None => Ok(out.write_all(&tree)?),
+    }
+}

@@ -1,0 +1,269 @@
+//! A running Julia, as one more supplier of units. What it prints is added to a source of the
+//! document, and is read from there like any dump.
+
+mod process;
+mod tree;
+mod variant;
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result};
+
+pub(crate) use variant::{Typed, Variant};
+
+use crate::document::{Document, Loaded, Meter, Place};
+use crate::model::Call;
+use crate::source::printable;
+use process::Process;
+
+const PARTS: [(&str, &str); 4] = [
+    ("calls", include_str!("../../assets/julia/calls.jl")),
+    ("printed", include_str!("../../assets/julia/printed.jl")),
+    ("views", include_str!("../../assets/julia/views.jl")),
+    ("fresh", include_str!("../../assets/julia/fresh.jl")),
+];
+
+pub(crate) struct Setup {
+    pub(crate) program: PathBuf,
+    pub(crate) project: Option<String>,
+    pub(crate) files: Vec<String>,
+    pub(crate) code: Vec<String>,
+}
+
+pub(crate) struct Julia {
+    process: Process,
+    setup: Setup,
+    /// The document's source that gets the text.
+    file: usize,
+    state: Mutex<State>,
+    /// The folders of Julia's own source, once the user's files and code have run. Held while they do.
+    prepared: Mutex<Option<Vec<PathBuf>>>,
+}
+
+#[derive(Default)]
+struct State {
+    fetched: Vec<Fetched>,
+    reloads: u32,
+}
+
+#[derive(Clone)]
+pub(crate) struct Fetched {
+    pub(crate) instance: u32,
+    pub(crate) variant: Variant,
+    /// How many reloads came before it.
+    pub(crate) reloads: u32,
+    /// Of its unit, if it is one.
+    pub(crate) place: Place,
+    bytes: Range<u64>,
+    /// The server's number for a typed body.
+    body: String,
+}
+
+/// A method, specialised for some types.
+pub(crate) struct Target {
+    pub(crate) instance: u32,
+    pub(crate) signature: String,
+    pub(crate) place: String,
+}
+
+impl Julia {
+    pub(crate) fn start(setup: Setup, file: usize) -> Result<Self> {
+        let mut command = Command::new(&setup.program);
+        command.args(setup.project.iter().map(|project| format!("--project={project}")));
+        let (state, prepared) = Default::default();
+        Ok(Self { process: Process::start(command)?, setup, file, state, prepared })
+    }
+
+    /// Ends the process now, whoever still waits for it.
+    pub(crate) fn end(&self) {
+        self.process.end();
+    }
+
+    /// Ends the process, and returns what it printed.
+    pub(crate) fn finish(self) -> Vec<String> {
+        self.end();
+        // A request fails once all of the output has been read.
+        let _ = self.process.ask([], &Meter::unlimited());
+        self.log(usize::MAX)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn file(&self) -> usize {
+        self.file
+    }
+
+    /// `Julia 1.12.5`
+    pub(crate) fn name(&self) -> String {
+        let shared = self.process.shared();
+        match (&shared.version, &shared.death) {
+            (_, Some(_)) => "Julia has ended".to_owned(),
+            (Some(version), _) => format!("Julia {version}"),
+            _ => "Julia".to_owned(),
+        }
+    }
+
+    /// The latest lines that the process printed.
+    pub(crate) fn log(&self, most: usize) -> Vec<String> {
+        let log = &self.process.shared().log;
+        log.iter().skip(log.len().saturating_sub(most)).cloned().collect()
+    }
+
+    /// Runs the user's files and code, unless that is done. Returns the folders of Julia's own source.
+    pub(crate) fn prepare(&self, meter: &Meter) -> Result<Vec<PathBuf>> {
+        let mut prepared = self.prepared.lock().unwrap_or_else(PoisonError::into_inner);
+        if prepared.is_none() {
+            // This goes on when the wait is given up, so that no code of the user's runs twice.
+            let patient = &Meter::unlimited();
+            PARTS.iter().try_for_each(|&(name, code)| {
+                self.process.ask(["define", name, code], patient).map(drop)
+            })?;
+            self.load_files(patient)?;
+            for code in &self.setup.code {
+                self.process.ask(["evaluate", code], patient).context("--eval")?;
+            }
+            *prepared = Some(
+                self.process.ask(["folders"], patient)?.into_iter().map(PathBuf::from).collect(),
+            );
+        }
+        meter.spend(0)?;
+        Ok(prepared.clone().unwrap_or_default())
+    }
+
+    fn load_files(&self, meter: &Meter) -> Result<()> {
+        self.setup.files.iter().try_for_each(|file| {
+            self.process.ask(["load", file], meter).map(drop).with_context(|| file.clone())
+        })
+    }
+
+    fn targets<'a>(
+        &self,
+        request: impl IntoIterator<Item = &'a str>,
+        meter: &Meter,
+    ) -> Result<Vec<Target>> {
+        self.prepare(meter)?;
+        let target = |fields: &[String]| {
+            let [signature, place] = [1, 2].map(|at| printable(&fields[at]).into_owned());
+            Ok(Target { instance: fields[0].parse()?, signature, place })
+        };
+        self.process.ask(request, meter)?.chunks_exact(3).map(target).collect()
+    }
+
+    /// What a call that the user typed can reach.
+    pub(crate) fn root(&self, call: &str, meter: &Meter) -> Result<Vec<Target>> {
+        self.targets(["root", call], meter)
+    }
+
+    /// What a call in a fetched body can reach. In a saved dump, its printed types decide.
+    pub(crate) fn callees(
+        &self,
+        caller: &Loaded,
+        call: &Call,
+        meter: &Meter,
+    ) -> Result<Vec<Target>> {
+        if let Some(fetched) = self.fetched_at(caller.region.place()) {
+            let index = caller
+                .statement_index_on(caller.text.line_at(call.site.start))
+                .context("this is no statement")?;
+            return self.targets(["callees", &fetched.body, &(index + 1).to_string()], meter);
+        }
+        let callee = match caller.token_at(call.site.start).and_then(|token| token.symbol) {
+            Some(value) => caller.symbol(value).ty.map_or("Any", |ty| caller.str(ty)).to_owned(),
+            None => format!("typeof({})", caller.str(call.site)),
+        };
+        let arguments = call.argument_types.iter().map(|ty| ty.map_or("Any", |ty| caller.str(ty)));
+        self.targets(["resolve", &callee].into_iter().chain(arguments), meter)
+    }
+
+    pub(crate) fn fetched_at(&self, place: Place) -> Option<Fetched> {
+        let state = self.state();
+        state
+            .fetched
+            .iter()
+            .find(|fetched| place.file == self.file && fetched.bytes.contains(&place.offset))
+            .cloned()
+    }
+
+    /// The server's number for the body, and its text.
+    fn text(
+        &self,
+        instance: u32,
+        variant: Variant,
+        has_notes: bool,
+        meter: &Meter,
+    ) -> Result<[String; 2]> {
+        let (instance, words) = (instance.to_string(), variant.words());
+        let mut request = vec![variant.command(), &instance];
+        if let Variant::Typed(_) = variant {
+            request.extend(
+                [words.as_str()]
+                    .into_iter()
+                    .chain(words.split(", "))
+                    .chain(has_notes.then_some("notes")),
+            );
+        }
+        self.process.ask(request, meter)?.try_into().ok().context("Julia's reply is garbled")
+    }
+
+    /// Adds a view of a method to the document, unless it is there.
+    pub(crate) fn fetch(
+        &self,
+        document: &Document,
+        instance: u32,
+        variant: Variant,
+        meter: &Meter,
+    ) -> Result<Place> {
+        let reloads = self.state().reloads;
+        let is_wanted = |fetched: &&Fetched| {
+            (fetched.instance, fetched.variant, fetched.reloads) == (instance, variant, reloads)
+        };
+        if let Some(known) = self.state().fetched.iter().find(is_wanted) {
+            return Ok(known.place);
+        }
+        let [body, text] = self.text(instance, variant, true, meter)?;
+        let bytes = document.append(self.file, &format!("{}\n\n", text.trim_end()))?;
+        let unit = document
+            .index(self.file)
+            .units()
+            .rev()
+            .take_while(|unit| unit.start >= bytes.start)
+            .last();
+        let place =
+            unit.map_or(Place { file: self.file, offset: bytes.start }, |unit| unit.place());
+        self.state().fetched.push(Fetched { instance, variant, reloads, place, bytes, body });
+        Ok(place)
+    }
+
+    /// Fetches a call's body if it has just one, and tells the document where the call leads.
+    pub(crate) fn descend(
+        &self,
+        document: &Document,
+        caller: &Loaded,
+        call: &Call,
+        typed: Typed,
+        meter: &Meter,
+    ) -> Result<Result<Place, Vec<Target>>> {
+        let targets = self.callees(caller, call, meter)?;
+        let [target] = &targets[..] else { return Ok(Err(targets)) };
+        let place = self.fetch(document, target.instance, Variant::Typed(typed), meter)?;
+        document.link(caller.position(call.site.start), place);
+        Ok(Ok(place))
+    }
+
+    /// Runs the user's files again, and returns what now stands for a method.
+    pub(crate) fn reload(&self, instance: u32, meter: &Meter) -> Result<u32> {
+        self.state().reloads += 1;
+        self.load_files(meter)?;
+        self.process.ask(["revise"], meter)?;
+        Ok(self
+            .targets(["again", &instance.to_string()], meter)?
+            .first()
+            .context("the method is gone")?
+            .instance)
+    }
+}

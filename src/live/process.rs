@@ -1,0 +1,206 @@
+//! A Julia process, and the exchange with assets/julia/server.jl.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use rustc_hash::FxHashMap;
+
+use crate::document::Meter;
+use crate::source::{Margin, Text, printable};
+
+/// Any Julia can run this, so that one that is too old still tells its version.
+const BOOT: &str = r#"println("\nirdive ", VERSION); flush(stdout)
+include_string(Module(:Irdive), String(read(stdin, parse(Int, readline()))), "irdive-server.jl")"#;
+const SERVER: &str = include_str!("../../assets/julia/server.jl");
+const SUPPORTED: [&str; 3] = ["1.10.", "1.11.", "1.12."];
+const LOG_LINES: usize = 5000;
+const LONGEST_LOG_LINE: u64 = 4000;
+
+pub(super) struct Process {
+    requests: Sender<String>,
+    shared: Arc<Mutex<Shared>>,
+}
+
+#[derive(Default)]
+pub(super) struct Shared {
+    pub(super) version: Option<String>,
+    /// The latest lines that Julia and the user's code printed.
+    pub(super) log: VecDeque<String>,
+    /// Why no more can be asked.
+    pub(super) death: Option<String>,
+    waiting: FxHashMap<String, Sender<Vec<String>>>,
+    asked: u64,
+    /// Kills Julia and its children when its input closes, which happens however irdive ends.
+    watchdog: Option<Child>,
+}
+
+impl Shared {
+    fn end(&mut self) {
+        if let Some(mut watchdog) = self.watchdog.take() {
+            // Waiting closes its input first.
+            let _ = watchdog.wait();
+        }
+    }
+}
+
+fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Process {
+    pub(super) fn start(mut julia: Command) -> Result<Self> {
+        let program = julia.get_program().to_string_lossy().into_owned();
+        julia.args(["--startup-file=no", "--color=no", "-e", BOOT]).process_group(0);
+        let spawned =
+            julia.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut julia = spawned.map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => anyhow!(
+                "{program} is not found; install Julia 1.10 to 1.12, or name it with --julia"
+            ),
+            _ => anyhow!("cannot start {program}: {error}"),
+        })?;
+        let mut watchdog = Command::new("/bin/sh");
+        watchdog.arg("-c").arg(format!("read _; kill -s KILL -- -{}", julia.id())).process_group(0);
+        let watchdog =
+            watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        let watchdog =
+            Some(watchdog.inspect_err(|_| drop(julia.kill())).context("cannot start /bin/sh")?);
+        let shared = Arc::new(Mutex::new(Shared { watchdog, ..Shared::default() }));
+        let (mut input, log) =
+            julia.stdin.take().zip(julia.stderr.take()).context("no pipe to Julia")?;
+        let (requests, queue) = channel::<String>();
+        std::thread::spawn(move || {
+            queue.iter().try_for_each(|message| write!(input, "{}\n{message}", message.len()))
+        });
+        let (for_log, for_replies) = (Arc::clone(&shared), Arc::clone(&shared));
+        let logger = std::thread::spawn(move || read_log(log, &for_log));
+        std::thread::spawn(move || {
+            let refusal = julia
+                .stdout
+                .take()
+                .and_then(|output| read_replies(BufReader::new(output), &for_replies).err());
+            lock(&for_replies).end();
+            let status =
+                julia.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
+            for _ in (0..20).take_while(|_| !logger.is_finished()) {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            let mut shared = lock(&for_replies);
+            shared.death = Some(match (refusal, &shared.version) {
+                (Some(refusal), _) => format!("{refusal:#}"),
+                (None, None) => {
+                    format!("{program} ended before it answered as Julia does ({status})")
+                }
+                (None, Some(_)) => format!("Julia has died ({status}); what it gave is still open"),
+            });
+            shared.waiting.clear();
+        });
+        let _ = requests.send(SERVER.to_owned());
+        Ok(Self { requests, shared })
+    }
+
+    pub(super) fn shared(&self) -> MutexGuard<'_, Shared> {
+        lock(&self.shared)
+    }
+
+    /// Calls a function of the server. If the wait is given up, Julia still works on, and its reply is dropped.
+    pub(super) fn ask<'a>(
+        &self,
+        fields: impl IntoIterator<Item = &'a str>,
+        meter: &Meter,
+    ) -> Result<Vec<String>> {
+        let (sender, reply) = channel();
+        let mut shared = self.shared();
+        shared.asked += 1;
+        let id = shared.asked.to_string();
+        let message = fields
+            .into_iter()
+            .fold(id.clone(), |message, field| message + "\0" + &field.replace('\0', ""));
+        if shared.death.is_none() {
+            shared.waiting.insert(id, sender);
+            let _ = self.requests.send(message);
+        } else {
+            drop(sender);
+        }
+        drop(shared);
+        loop {
+            match reply.recv_timeout(Duration::from_millis(20)) {
+                Ok(mut fields) if fields.first().is_some_and(|status| status == "ok") => {
+                    return Ok(fields.split_off(1));
+                }
+                Ok(fields) => bail!("{}", printable(fields.last().map_or("", String::as_str))),
+                Err(RecvTimeoutError::Timeout) => meter.spend(0)?,
+                Err(RecvTimeoutError::Disconnected) => {
+                    bail!("{}", self.shared().death.clone().unwrap_or_default())
+                }
+            }
+        }
+    }
+
+    pub(super) fn end(&self) {
+        self.shared().end();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+/// Returns at the end of the output.
+fn read_replies(mut output: impl BufRead, shared: &Mutex<Shared>) -> Result<()> {
+    // A launcher may print lines of its own first.
+    let mut lines = output.by_ref().split(b'\n').map_while(Result::ok);
+    let Some(version) = lines.find_map(|line| {
+        Some(String::from_utf8_lossy(line.strip_prefix(b"irdive ")?).into_owned())
+    }) else {
+        return Ok(());
+    };
+    if !SUPPORTED.iter().any(|start| version.starts_with(start)) {
+        bail!(
+            "Julia {} is not supported; name 1.10, 1.11 or 1.12 with --julia",
+            printable(&version)
+        );
+    }
+    lock(shared).version = Some(printable(&version).into_owned());
+    loop {
+        let (mut length, mut reply) = (String::new(), Vec::new());
+        if output.read_line(&mut length).unwrap_or(0) == 0 {
+            return Ok(());
+        }
+        output
+            .by_ref()
+            .take(length.trim().parse().context("Julia's reply is garbled")?)
+            .read_to_end(&mut reply)?;
+        let mut fields =
+            reply.split(|&byte| byte == 0).map(|field| String::from_utf8_lossy(field).into_owned());
+        if let Some(waiting) = fields.next().and_then(|id| lock(shared).waiting.remove(&id)) {
+            let _ = waiting.send(fields.collect());
+        }
+    }
+}
+
+fn read_log(log: impl Read, shared: &Mutex<Shared>) {
+    let (mut log, mut line) = (BufReader::new(log), Vec::new());
+    while log
+        .by_ref()
+        .take(LONGEST_LOG_LINE)
+        .read_until(b'\n', &mut line)
+        .is_ok_and(|count| count > 0)
+    {
+        let clean =
+            Text::new(&std::mem::take(&mut line), Margin::None).line(0).replace('\t', "    ");
+        let log = &mut lock(shared).log;
+        if log.len() == LOG_LINES {
+            log.pop_front();
+        }
+        log.push_back(clean);
+    }
+}

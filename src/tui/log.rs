@@ -1,0 +1,23 @@
+//! The pane with what Julia printed.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::text::Span;
+
+use super::panel::draw_rule;
+use super::text::{draw_line, shortened};
+use super::theme::Theme;
+use crate::view::View;
+
+pub(super) fn draw(frame: &mut Frame, area: Rect, view: &View, theme: &Theme) {
+    let Some(rows) = area.height.checked_sub(1) else { return };
+    draw_rule(frame, area, "Julia's output", "Ja all of it · Jl hide", theme);
+    for (row, line) in view.log_tail(rows.into()).iter().enumerate() {
+        draw_line(
+            frame,
+            area,
+            row + 1,
+            vec![Span::raw(shortened(&format!(" {line}"), area.width.into()))],
+        );
+    }
+}

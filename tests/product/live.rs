@@ -1,0 +1,241 @@
+//! Real Julia, named by $JULIA_1_10 and $JULIA_1_12. docs/julia.md says how to run these.
+
+use std::time::Duration;
+
+use crate::support::*;
+use crate::terminal::{BACKSPACE, Terminal};
+
+macro_rules! on_both {
+    ($($test:ident),*) => {$(
+        mod $test {
+            #[test]
+            #[ignore = "needs Julia 1.10"]
+            fn on_1_10() {
+                super::$test(&std::env::var("JULIA_1_10").unwrap());
+            }
+
+            #[test]
+            #[ignore = "needs Julia 1.12"]
+            fn on_1_12() {
+                super::$test(&std::env::var("JULIA_1_12").unwrap());
+            }
+        }
+    )*};
+}
+
+on_both!(
+    descents,
+    views,
+    errors_and_reloads,
+    cached_and_fresh,
+    death,
+    a_saved_dump,
+    a_written_tree,
+    no_survivor
+);
+
+const PROGRAM: &str = r#"
+@noinline leaf(n::Int) = n * 7
+@noinline leaf(x::Float64) = x * 0.5
+@noinline twig(n; by = 1) = leaf(n + by)
+@noinline apply(f, n) = f(n)
+@noinline branch(n) = apply(m -> twig(m; by = n), n)
+either(n) = leaf(n > 0 ? n : 1.5)
+const hook = Ref{Any}(leaf)
+hooked(n) = hook[](n)
+trunk(n) = branch(n) + 1
+"#;
+
+fn start(julia: &str, flags: &[&str], call: &str) -> Terminal {
+    Terminal::start(&[&[BINARY, "julia", "--julia", julia], flags, &[call]].concat()).patient()
+}
+
+impl Terminal {
+    /// Through the menu of calls.
+    fn descend(&mut self, call: &str, crumb: &str) -> &mut Self {
+        self.press("c").shows("─ ").press(&format!("/{call}\r")).has_on_top(crumb)
+    }
+}
+
+fn descents(julia: &str) {
+    let mut terminal = start(julia, &["--eval", PROGRAM], "trunk(3)");
+    terminal
+        .has_on_top("optimised, cached")
+        .descend("branch", "› branch(Int64)")
+        .descend("apply", "› apply(");
+    terminal
+        .press("/invoke\r\r")
+        .has_on_top("› kwcall(")
+        .descend("twig#", "› #twig#")
+        .press("/leaf\r\r")
+        .has_on_top("› leaf(Int64)")
+        .shows("mul_int(n, 7)");
+    terminal.press("C").shows("1 caller of leaf(Int64)").press("q").press(&BACKSPACE.repeat(4));
+    terminal
+        .press("Jo")
+        .has_on_top("unoptimised")
+        .descend("apply", "› apply(")
+        .has_on_top("unoptimised");
+
+    let mut terminal = start(julia, &["--eval", PROGRAM], "either(::Int)");
+    terminal
+        .has_on_top("cached")
+        .press("Jo")
+        .has_on_top("unoptimised")
+        .press("c")
+        .shows("─ ")
+        .press("/leaf\r");
+    terminal
+        .shows("The call can reach 2 methods")
+        .press("/Float\r")
+        .has_on_top("› leaf(Float64) [unoptimised]");
+
+    let mut terminal = start(julia, &["--eval", PROGRAM], "hooked(1)");
+    terminal
+        .has_on_top("cached")
+        .press("]e\r")
+        .shows("The callee is not known before the call runs: its type is Any");
+}
+
+fn views(julia: &str) {
+    let mut terminal =
+        start(julia, &["--load", &path("programs/orders.jl")], "invoice(Order(2, 3.0), 4)");
+    terminal
+        .has_on_top("cached")
+        .press("]ew")
+        .shows("stable operands")
+        .has_on_top("› shipping(Order)")
+        .press("q");
+    terminal
+        .press("S")
+        .shows("refvalue.jl")
+        .press("S")
+        .press("Jd")
+        .shows("within `getproperty`")
+        .press("Jd");
+    terminal.press("Ji").shows("inlining costs").press("Je").shows("steps(%1::Int64)::Int64   (+c");
+    terminal
+        .press("JS")
+        .shows("@noinline shipping(order::Order) =")
+        .press("JN")
+        .shows("Native code of shipping");
+    terminal
+        .press("JL")
+        .has_on_top("LLVM IR")
+        .shows("define ")
+        .press("V")
+        .shows("%top ┃")
+        .press("VJT")
+        .has_on_top("costs, effects");
+}
+
+fn errors_and_reloads(julia: &str) {
+    let file = saved(
+        "println(\"2\\n1\\0ok\"); ccall(:puts, Cint, (Cstring,), \"from C\")\nerror(\"no such widget\")\n",
+    );
+    let mut terminal = start(julia, &["--load", file.path().to_str().unwrap()], "f(1)");
+    terminal
+        .shows(": no such widget.")
+        .shows("Julia's output")
+        .press("Ja")
+        .shows("from C")
+        .shows("top-level scope")
+        .press("q");
+    std::fs::write(file.path(), "f(n) = n + 11\n").unwrap();
+    terminal.press("r").shows("add_int(n, 11)").press("r").shows("nothing changed");
+    std::fs::write(file.path(), "f(n) = n + 22\n").unwrap();
+    terminal.press("r").has_on_top("reload 2").shows("add_int(n, 22)").shows("add_int(n, 11)");
+}
+
+fn cached_and_fresh(julia: &str) {
+    let [matrix, vector] =
+        ["Matrix", "Vector"].map(|array| format!("::Adjoint{{Float64, {array}{{Float64}}}}"));
+    let call = format!("broadcast!(scale, {matrix}, {matrix}, {vector}, {vector})");
+    let mut terminal = start(julia, &["--load", &path("programs/restore.jl")], &call);
+    terminal.has_on_top("cached").press("c").shows("copyto!(").press("qX").shows(" s  Esc stops");
+    terminal
+        .press("?")
+        .shows("From less")
+        .press("q")
+        .has_on_top("optimised, cached → optimised, fresh");
+    terminal.press("/copyto!\\(\r").shows("(old)").press("n").shows("wrapped round").shows("(old)");
+}
+
+fn death(julia: &str) {
+    let code = "@generated doomed(n) = ccall(:_exit, Cvoid, (Cint,), 3); f(box) = box[] + 1";
+    let file = saved("");
+    let mut terminal =
+        start(julia, &["--eval", code, "--load", file.path().to_str().unwrap()], "f(Ref(1))");
+    terminal.has_on_top("cached");
+    std::fs::write(file.path(), "doomed(1)").unwrap();
+    terminal
+        .press("r")
+        .shows("Julia has died (exit status: 3)")
+        .press("/add_int\r")
+        .shows("add_int")
+        .has_on_top("Julia has ended");
+}
+
+fn a_saved_dump(julia: &str) {
+    let proof = tempfile::tempdir().unwrap();
+    let hostile = format!("typeof(touch(\"{}/ran\"))", proof.path().display());
+    let dump = saved(format!(
+        "CodeInfo(\n1 ─ %1 = invoke Main.leaf(n::Int64)::Int64\n│   %2 = invoke Main.leaf(%1::Ref{{{hostile}}})::Int64\n└──      return %2\n) => Int64\n"
+    ));
+    let command =
+        [BINARY, "--live", "--julia", julia, "--eval", PROGRAM, dump.path().to_str().unwrap()];
+    let mut terminal = Terminal::start(&command).patient();
+    terminal.shows("Ln ").go_to(2).press("\r").shows("mul_int(n, 7)").press(BACKSPACE).is_on(2);
+    terminal.press("j\r").shows("is neither a name nor a type");
+    assert!(!proof.path().join("ran").exists());
+}
+
+fn a_written_tree(julia: &str) {
+    let tree = run(
+        &["julia", "--julia", julia, "--eval", PROGRAM, "--dump", "-", "--depth", "2", "trunk(3)"],
+        "",
+    );
+    let units = units(&tree.out);
+    assert_eq!(table(&units, "name"), ["trunk", "branch", "apply"]);
+    assert_eq!(table(having(&units[1], "target"), "callee target"), ["apply | 2"]);
+    let failure = run(&["julia", "--julia", julia, "absent(1)"], "");
+    assert!(
+        failure.status == 2 && failure.errors.contains("irdive: UndefVarError"),
+        "{}",
+        failure.errors
+    );
+}
+
+fn no_survivor(julia: &str) {
+    let mut terminal =
+        start(julia, &["--eval", "println(\"pid \", getpid(), '.'); while true end"], "abs(1)");
+    let screen = terminal.shows("Julia's output").shows("pid ").contents();
+    let pid = screen.split_once("pid ").unwrap().1.split('.').next().unwrap().to_owned();
+    terminal.press("\x1b").shows("Stopped waiting for Julia").kill();
+    let is_gone = |_| {
+        std::thread::sleep(Duration::from_millis(50));
+        let state = std::process::Command::new("ps")
+            .args(["-o", "stat=", "-p", &pid])
+            .output()
+            .unwrap()
+            .stdout;
+        matches!(state.trim_ascii(), [] | [b'Z', ..])
+    };
+    assert!((0..200).any(is_gone));
+}
+
+#[test]
+fn a_missing_or_unsupported_julia_is_a_clear_error() {
+    let missing = run(&["julia", "--julia", "no-such-julia", "f(1)"], "");
+    assert!(missing.status == 2 && missing.errors.contains("no-such-julia is not found"));
+    assert!(
+        run(&["julia", "--julia", "true", "f(1)"], "").errors.contains("ended before it answered")
+    );
+    let old = saved("#!/bin/sh\necho irdive 1.6.7\nexec sleep 600\n").into_temp_path();
+    std::fs::set_permissions(&old, std::os::unix::fs::PermissionsExt::from_mode(0o700)).unwrap();
+    assert!(
+        run(&["julia", "--julia", old.to_str().unwrap(), "f(1)"], "")
+            .errors
+            .contains("Julia 1.6.7 is not supported")
+    );
+}
