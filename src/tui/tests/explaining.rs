@@ -148,7 +148,7 @@ fn the_inspector_gives_a_nodes_abstract_value() {
 fn the_graph_tells_edges_apart_and_the_listing_follows_its_keys() {
     let mut browser = Browser::example("tally.ll");
     browser.resize(160, 40).at("%cmp5 =").press("V").shows("T│<1%").shows("F│>99%").shows("F┆back");
-    browser.shows("loop header · loop depth 1").shows("dominator %for.cond1.pre");
+    browser.shows("loop header · loop depth 1").shows("to %if.then %if.end · dominator");
     browser.press("j").is_on("‸if.then:").press("k").is_on("‸for.cond1.preheader:");
     browser
         .press("lj")
