@@ -12,7 +12,7 @@ use crate::model::{self, Annotations, CallKind, Flag, Owner, SourceLine, SymbolI
 
 const SCHEMA: u32 = 1;
 
-pub(super) fn write(document: &Document, out: &mut impl Write) -> Result<()> {
+pub(crate) fn write(document: &Document, out: &mut impl Write) -> Result<()> {
     let units: Vec<Region> = document.index(0).units().collect();
     write!(out, r#"{{"schema":{SCHEMA},"units":["#)?;
     for (position, region) in units.iter().enumerate() {

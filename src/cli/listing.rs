@@ -11,34 +11,52 @@ use crate::model::{SymbolId, readable};
 /// One unit a line: line number, kind, name and stage, with tabs between them.
 /// Names are demangled for a person, and left alone for a program.
 pub(super) fn list(document: &Document, for_person: bool, out: &mut impl Write) -> Result<()> {
+    /// The scan waits while these are read.
+    const BATCH: usize = 2048;
+    /// The last regions of a pipe may still change when it goes on after a lull.
+    const UNSURE: usize = 4;
+    let (mut lines, mut digits) = (String::new(), itoa::Buffer::new());
     for file in 0..document.file_count() {
         let name = document.source(file).name();
         let prefix = if document.file_count() > 1 { format!("{name}:") } else { String::new() };
-        let index = document.index(file);
-        let mut digits = itoa::Buffer::new();
-        for unit in index.units() {
-            let (name, stage) =
-                (index.name(&unit).unwrap_or("-"), index.stage(&unit).unwrap_or("-"));
-            let name = if for_person { readable(name) } else { name.into() };
-            for piece in [
-                &prefix,
-                digits.format(unit.line_number()),
-                "\t",
-                super::kind_of(&unit),
-                "\t",
-                &name,
-                "\t",
-                stage,
-                "\n",
-            ] {
-                out.write_all(piece.as_bytes())?;
+        let mut done = 0;
+        loop {
+            let has_ended = document.wait_for_more(file, done + BATCH + UNSURE);
+            let index = document.index(file);
+            let sure = index.settled_count().saturating_sub(if has_ended { 0 } else { UNSURE });
+            let ids = done..sure.clamp(done, done + BATCH);
+            for unit in index.regions(ids.clone()).filter(|region| region.form.is_unit()) {
+                let (name, stage) =
+                    (index.name(&unit).unwrap_or("-"), index.stage(&unit).unwrap_or("-"));
+                let name = if for_person { readable(name) } else { name.into() };
+                lines.extend([
+                    &prefix,
+                    digits.format(unit.line_number()),
+                    "\t",
+                    super::kind_of(&unit),
+                    "\t",
+                    &name,
+                    "\t",
+                    stage,
+                    "\n",
+                ]);
+            }
+            drop(index);
+            out.write_all(lines.as_bytes())?;
+            lines.clear();
+            done = ids.end;
+            if has_ended && ids.is_empty() {
+                break;
             }
         }
-        if index.function_count() + index.thread_count() == 0 {
+        let index = document.index(file);
+        if index.function_count() + index.thread_count() == 0
+            && document.source(file).fault().is_none()
+        {
             super::note(&format!("{name}: no function or thread found"));
         }
     }
-    Ok(())
+    document.finish()
 }
 
 pub(super) fn show(document: &Document, units: &[Region], out: &mut impl Write) -> Result<()> {

@@ -2,11 +2,11 @@
 
 mod changes;
 mod dot;
-mod export;
+pub(crate) mod export;
 mod julia;
 mod listing;
-mod problems;
-mod stacks;
+pub(crate) mod problems;
+pub(crate) mod stacks;
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -47,11 +47,24 @@ struct Arguments {
     /// Look for source files anywhere under this folder
     #[arg(long, value_name = "FOLDER")]
     source_dir: Vec<PathBuf>,
+    /// Stop reading a pipe or a compressed file at this size, such as 500M or 64G
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size, default_value = "16G")]
+    max_size: u64,
     /// Start Julia, and fetch from it the callees that the dumps lack
     #[arg(long)]
     live: bool,
     #[command(flatten)]
     julia: julia::JuliaFlags,
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let digits = text.trim_end_matches(|unit: char| unit.is_ascii_alphabetic());
+    let unit = text[digits.len()..].to_ascii_uppercase();
+    let power = ["", "K", "M", "G", "T"]
+        .iter()
+        .position(|&known| unit.trim_end_matches(['I', 'B']) == known);
+    let bytes = power.and_then(|power| digits.parse::<u64>().ok()?.checked_mul(1 << (10 * power)));
+    bytes.ok_or("it is no whole number with K, M, G or T")
 }
 
 fn source_map(text: &str) -> Result<(PathBuf, PathBuf), &'static str> {
@@ -140,6 +153,8 @@ struct DiffArguments {
 }
 
 pub(crate) fn run() -> ExitCode {
+    // A write past the limit on file size then fails like any other, and does not kill the process.
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     match execute(Arguments::parse()) {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -154,6 +169,11 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
     let interactive = io::stdout().is_terminal();
     let mut out = BufWriter::with_capacity(64 << 10, io::stdout());
     let mut status = ExitCode::SUCCESS;
+    let sources = |paths: Vec<PathBuf>| sources(paths, arguments.max_size);
+    let scanned = |paths: Vec<PathBuf>| {
+        let document = Document::new(sources(paths)?);
+        document.finish().map(|()| document)
+    };
     match arguments.command {
         None if interactive => {
             if let Some(absent) = arguments.source_dir.iter().find(|folder| !folder.is_dir()) {
@@ -168,7 +188,14 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
                 false => tui::run(view_of(Document::new(sources)))?,
             }
         }
-        Some(Command::Diff(arguments)) => status = diff(arguments, interactive, &mut out)?,
+        Some(Command::Diff(arguments)) => {
+            status = diff(
+                Document::new(sources(vec![arguments.old.clone(), arguments.new.clone()])?),
+                arguments,
+                interactive,
+                &mut out,
+            )?
+        }
         Some(Command::Julia(arguments)) => julia::run(arguments, interactive, &mut out)?,
         Some(Command::Passes { file, name }) => {
             let document = scanned(vec![file])?;
@@ -184,8 +211,10 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
             let write = if json { stacks::write_json } else { stacks::write_text };
             write(&document, &triage, &mut out)?;
         }
-        None => listing::list(&*scanned(arguments.files)?, false, &mut out)?,
-        Some(Command::List { files }) => listing::list(&*scanned(files)?, interactive, &mut out)?,
+        None => listing::list(&Document::new(sources(arguments.files)?), false, &mut out)?,
+        Some(Command::List { files }) => {
+            listing::list(&Document::new(sources(files)?), interactive, &mut out)?
+        }
         Some(Command::Show { file, name, slice, forward }) => {
             let document = scanned(vec![file])?;
             let units = units_called(&document, &name)?;
@@ -211,9 +240,13 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
     Ok(status)
 }
 
-fn diff(arguments: DiffArguments, interactive: bool, out: &mut impl Write) -> Result<ExitCode> {
+fn diff(
+    document: Arc<Document>,
+    arguments: DiffArguments,
+    interactive: bool,
+    out: &mut impl Write,
+) -> Result<ExitCode> {
     let options = Options { by_lines: arguments.lines, debug_locations: arguments.debug_locations };
-    let document = Document::new(sources(vec![arguments.old, arguments.new])?);
     if interactive && !arguments.json {
         tui::run(View::compare(document, options, arguments.function))?;
         return Ok(ExitCode::SUCCESS);
@@ -262,7 +295,7 @@ fn units_called(document: &Document, name: &str) -> Result<Vec<Region>> {
 }
 
 /// With no file named, reads a pipe.
-fn sources(mut paths: Vec<PathBuf>) -> Result<Vec<Arc<Source>>> {
+fn sources(mut paths: Vec<PathBuf>, max_bytes: u64) -> Result<Vec<Arc<Source>>> {
     if paths.is_empty() {
         paths.push("-".into());
     }
@@ -274,13 +307,7 @@ fn sources(mut paths: Vec<PathBuf>) -> Result<Vec<Arc<Source>>> {
         1 => {}
         _ => bail!("standard input can be read only once"),
     }
-    paths.iter().map(|path| Source::open(path)).collect()
-}
-
-fn scanned(paths: Vec<PathBuf>) -> Result<Arc<Document>> {
-    let document = Document::new(sources(paths)?);
-    document.finish()?;
-    Ok(document)
+    paths.iter().map(|path| Source::open(path, max_bytes)).collect()
 }
 
 fn kind_of(unit: &Region) -> &'static str {

@@ -9,7 +9,7 @@ use crate::document::{Document, Meter, Place};
 use crate::source::printable;
 
 /// Returns whether there were any.
-pub(super) fn write(document: &Document, with_costs: bool, out: &mut impl Write) -> Result<bool> {
+pub(crate) fn write(document: &Document, with_costs: bool, out: &mut impl Write) -> Result<bool> {
     let meter = &Meter::unlimited();
     let complaints = Complaints::of(document, meter)?;
     let survey =

@@ -62,7 +62,7 @@ pub(super) fn write_json(document: &Document, triage: &Triage, out: &mut impl Wr
 }
 
 /// Frames are indented by four blanks, which Markdown takes for code.
-pub(super) fn write_text(document: &Document, triage: &Triage, out: &mut impl Write) -> Result<()> {
+pub(crate) fn write_text(document: &Document, triage: &Triage, out: &mut impl Write) -> Result<()> {
     for sentence in &triage.story {
         writeln!(out, "{sentence}")?;
     }

@@ -10,6 +10,8 @@ pub(crate) struct Form {
     pub(crate) role: Role,
     /// Whether it shows only a piece of a function, which no call leads to.
     pub(crate) partial: bool,
+    /// Whether its own lines may start with a number and a colon.
+    pub(crate) has_numbers: bool,
     /// What to call a region that has no name.
     pub(crate) noun: &'static str,
     /// How many unrecognised lines in a row can stand inside a region.
@@ -70,6 +72,7 @@ impl Form {
         unit_name: |name| name,
         fit: None,
         partial: false,
+        has_numbers: false,
         rules: &Rules::PLAIN,
         stacks: &StackRules::PLAIN,
         annotate: |_, _, _| {},

@@ -32,6 +32,10 @@ impl Assembler {
             match event {
                 Event::Start(start) => self.start(index, start, labels),
                 Event::Demote => self.demoted = !self.lead_has_banner,
+                Event::Strays => self.open.iter_mut().for_each(|open| open.has_strays = true),
+                Event::Margin(margin) => {
+                    self.open.iter_mut().for_each(|open| open.margin = *margin)
+                }
                 Event::Stage(stage) => {
                     let stage = self.stage(index, &labels[stage.clone()]);
                     self.open = self.open.map(|open| Entry { stage, ..open });
@@ -79,6 +83,7 @@ impl Assembler {
             stage_is_next,
             is_bystander,
             head: 0,
+            has_strays: false,
             margin,
         });
     }

@@ -3,12 +3,13 @@
 use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rustc_hash::FxBuildHasher;
 
 use super::Place;
 use crate::dialect::{Form, Role, TEXT};
-use crate::source::{Margin, printable};
+use crate::source::{Margin, Text, printable};
 
 /// A name or stage, as a position in the index's text of them.
 pub(super) type Label = NonZeroU32;
@@ -26,6 +27,7 @@ pub(super) struct Entry {
     pub(super) is_bystander: bool,
     /// Lines of banners and comments before the unit's own first line.
     pub(super) head: u8,
+    pub(super) has_strays: bool,
     pub(super) margin: Margin,
 }
 
@@ -39,11 +41,17 @@ impl Entry {
         stage_is_next: false,
         is_bystander: false,
         head: 0,
-        margin: Margin::None,
+        has_strays: false,
+        margin: Margin::NONE,
     };
 
     pub(super) fn as_text(&self) -> Self {
-        Self { start: self.start, line: self.line, margin: self.margin, ..Self::FIRST_TEXT }
+        Self {
+            start: self.start,
+            line: self.line,
+            margin: if *self.form == TEXT { self.margin } else { Margin::NONE },
+            ..Self::FIRST_TEXT
+        }
     }
 }
 
@@ -61,6 +69,8 @@ pub(crate) struct Region {
     /// Lines of banners and comments before the unit's own first line.
     pub(crate) head: u64,
     pub(super) margin: Margin,
+    /// Whether lines that its form does not know stand among its own.
+    pub(super) has_strays: bool,
     name: Option<Label>,
     stage: Option<Label>,
     /// Whether its stage names the pass about to run, and not the one that just did.
@@ -72,6 +82,15 @@ pub(crate) struct Region {
 impl Region {
     pub(crate) fn place(&self) -> Place {
         Place { file: self.file, offset: self.start }
+    }
+
+    /// Some of its lines, repaired as far as they can be on their own.
+    pub(super) fn clean(&self, raw: &[u8]) -> Text {
+        if *self.form == TEXT {
+            Text::new(raw, self.margin)
+        } else {
+            Text::of_dump(raw, self.margin, &[])
+        }
     }
 
     pub(crate) fn bytes(&self) -> u64 {
@@ -106,8 +125,9 @@ pub(crate) struct Index {
     /// Ids of the regions that start a scope, and of those that hold declarations.
     scopes: Vec<usize>,
     declarations: Vec<usize>,
-    /// Hashes of names with their regions' ids, sorted. It is built once the scan is over.
-    name_table: Option<Vec<(u32, u32)>>,
+    /// Hashes of names with their regions' ids, sorted. It is built when it is first needed
+    /// after the scan.
+    name_table: OnceLock<Vec<(u32, u32)>>,
     functions: usize,
     staged_functions: usize,
     threads: usize,
@@ -152,7 +172,7 @@ impl Index {
         (self.settled, self.scanned, self.latest_label) =
             (mark.settled, mark.scanned, mark.latest_label);
         [self.functions, self.staged_functions, self.threads] = mark.counts;
-        (self.complete, self.name_table) = (false, None);
+        (self.complete, self.name_table) = (false, OnceLock::new());
     }
 
     pub(super) fn new(file: usize) -> Self {
@@ -167,7 +187,7 @@ impl Index {
             latest_label: None,
             scopes: Vec::new(),
             declarations: Vec::new(),
-            name_table: None,
+            name_table: OnceLock::new(),
             functions: 0,
             staged_functions: 0,
             threads: 0,
@@ -199,6 +219,11 @@ impl Index {
     }
 
     /// At least 1: an empty file is one empty region.
+    /// The regions whose ends are known.
+    pub(crate) fn settled_count(&self) -> usize {
+        self.entries.len()
+    }
+
     pub(crate) fn region_count(&self) -> usize {
         self.entries.len() + usize::from(self.settled.0 < self.scanned.0 || self.entries.is_empty())
     }
@@ -211,8 +236,18 @@ impl Index {
             None if id < self.entries.len() => self.settled,
             None => self.scanned,
         };
-        let Entry { start, line, form, name, stage, stage_is_next, is_bystander, head, margin } =
-            *entry;
+        let Entry {
+            start,
+            line,
+            form,
+            name,
+            stage,
+            stage_is_next,
+            is_bystander,
+            head,
+            has_strays,
+            margin,
+        } = *entry;
         let line_count = end_line.saturating_sub(line);
         Region {
             file: self.file,
@@ -224,6 +259,7 @@ impl Index {
             line_count,
             head: head.into(),
             margin,
+            has_strays,
             name,
             stage,
             stage_is_next,
@@ -289,7 +325,8 @@ impl Index {
     pub(crate) fn units_named(&self, name: &str) -> Vec<Region> {
         let is_named =
             |&id: &usize| self.entries[id].name.is_some_and(|label| self.label(label) == name);
-        let Some(table) = &self.name_table else {
+        let Some(table) = self.complete.then(|| self.name_table.get_or_init(|| self.name_table()))
+        else {
             return (0..self.entries.len()).filter(is_named).map(|id| self.region(id)).collect();
         };
         let wanted = hash(name);
@@ -303,7 +340,7 @@ impl Index {
 
     /// What [`Self::units_named`] costs, in bytes read.
     pub(super) fn lookup_cost(&self) -> u64 {
-        if self.name_table.is_some() { 0 } else { self.entries.len() as u64 * 16 }
+        if self.name_table.get().is_some() { 0 } else { self.entries.len() as u64 * 16 }
     }
 
     /// The ids of the regions that share global symbols with this one.
@@ -329,7 +366,10 @@ impl Index {
         }
         let label = Label::new(u32::try_from(self.labels.len() + 1).ok()?)?;
         self.labels.push('\n');
-        self.labels.push_str(&printable(&String::from_utf8_lossy(bytes)));
+        match str::from_utf8(bytes) {
+            Ok(valid) => self.labels.push_str(&printable(valid)),
+            Err(_) => self.labels.push_str(&printable(&String::from_utf8_lossy(bytes))),
+        }
         self.latest_label = Some(label);
         Some(label)
     }
@@ -369,7 +409,7 @@ impl Index {
         self.complete = true;
     }
 
-    pub(super) fn name_table(&self) -> Vec<(u32, u32)> {
+    fn name_table(&self) -> Vec<(u32, u32)> {
         let named = self
             .entries
             .iter()
@@ -378,10 +418,6 @@ impl Index {
         let mut table: Vec<_> = named.collect();
         table.sort_unstable();
         table
-    }
-
-    pub(super) fn set_name_table(&mut self, table: Vec<(u32, u32)>) {
-        self.name_table = Some(table);
     }
 }
 

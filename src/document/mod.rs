@@ -12,8 +12,10 @@ mod search;
 mod sections;
 #[cfg(test)]
 mod tests;
+mod unwrapping;
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
@@ -55,6 +57,8 @@ struct File {
     /// Signalled whenever the index has grown.
     advanced: (Mutex<()>, Condvar),
     paused: Mutex<scan::Paused>,
+    /// Whether all that the source had at first is scanned. A lull in a pipe is no end.
+    has_ended: AtomicBool,
     chunk_bytes: usize,
 }
 
@@ -72,16 +76,17 @@ impl Document {
 
     fn scan(sources: Vec<Arc<Source>>, chunk_bytes: usize) -> Arc<Self> {
         let file = |(number, source): (usize, Arc<Source>)| {
-            let (advanced, paused) = Default::default();
+            let (advanced, paused, has_ended) = Default::default();
             let file = Arc::new(File {
                 source,
                 index: RwLock::new(Index::new(number)),
                 advanced,
                 paused,
+                has_ended,
                 chunk_bytes,
             });
             let scanned = Arc::clone(&file);
-            std::thread::spawn(move || scan::run(&scanned, &mut scanned.paused()));
+            std::thread::spawn(move || scan::run_to_end(&scanned));
             file
         };
         let (cache, links) = Default::default();
@@ -97,11 +102,28 @@ impl Document {
         Ok(bytes)
     }
 
+    /// Scans what has been added to a file on disk, unless a scan is under way.
+    pub(crate) fn take_in_growth(&self, file: usize) {
+        let file = Arc::clone(&self.files[file]);
+        if file.paused.try_lock().is_ok() {
+            std::thread::spawn(move || {
+                let mut paused = file.paused();
+                file.source.take_in_growth();
+                scan::run(&file, &mut paused);
+            });
+        }
+    }
+
+    /// The bytes that are scanned, in all files.
+    pub(crate) fn extent(&self) -> u64 {
+        (0..self.files.len()).map(|file| self.index(file).scanned_bytes()).sum()
+    }
+
     pub(crate) fn file_count(&self) -> usize {
         self.files.len()
     }
 
-    pub(crate) fn source(&self, file: usize) -> &Source {
+    pub(crate) fn source(&self, file: usize) -> &Arc<Source> {
         &self.files[file].source
     }
 
@@ -162,10 +184,21 @@ impl Document {
         self.wait_until(file, meter, |_| self.source(file).final_len().is_none())
     }
 
+    /// Blocks for a moment, unless a file has more than `regions`. Returns whether it has ended.
+    pub(crate) fn wait_for_more(&self, file: usize, regions: usize) -> bool {
+        let (own, (lock, advanced)) = (&self.files[file], &self.files[file].advanced);
+        let guard = lock.lock().unwrap_or_else(PoisonError::into_inner);
+        let has_ended = own.has_ended.load(Relaxed);
+        if !has_ended && self.index(file).settled_count() <= regions {
+            drop(advanced.wait_timeout(guard, Duration::from_millis(20)));
+        }
+        has_ended
+    }
+
     /// Blocks until every source has ended and is scanned, and fails if one was cut short.
     pub(crate) fn finish(&self) -> Result<()> {
         for file in 0..self.files.len() {
-            self.wait_until(file, &Meter::unlimited(), |_| false)?;
+            while !self.wait_for_more(file, usize::MAX) {}
             if let Some(fault) = self.source(file).fault() {
                 anyhow::bail!("{}: {fault}", self.source(file).name());
             }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::dialect::{self, Form, Line, Opening, TEXT, Verdict};
-use crate::source::{Margin, may_need_cleaning, strip_escapes};
+use crate::source::{Margin, clean_line, may_need_cleaning};
 
 /// All that earlier lines can tell about the next one. It counts no lines from the file's start, so
 /// two recognisers that reach the same state at the same offset agree from there on.
@@ -29,7 +29,7 @@ impl State {
     pub(super) const START: Self = Self {
         form: &TEXT,
         form_state: 0,
-        margin: Margin::None,
+        margin: Margin::NONE,
         had_last_line: false,
         adjacent: false,
         strays: None,
@@ -41,6 +41,10 @@ pub(super) enum Event {
     /// The latest region's name, unless it has one.
     Name(Range<usize>),
     Stage(Range<usize>),
+    /// The latest region has lines inside it that are not its own.
+    Strays,
+    /// The latest region has turned out to have this margin.
+    Margin(Margin),
     /// The latest region was not what it seemed.
     Demote,
 }
@@ -76,7 +80,7 @@ impl Recogniser {
     pub(super) fn feed(&mut self, raw: &[u8], offset: u64, damaged: bool) {
         if damaged && may_need_cleaning(raw) {
             let mut clean = std::mem::take(&mut self.scratch);
-            strip_escapes(raw, &mut clean);
+            clean_line(raw, &mut clean);
             self.read(&clean, offset);
             self.scratch = clean;
         } else {
@@ -115,10 +119,35 @@ impl Recogniser {
                 let stage = self.label(stage);
                 self.events.push(Event::Stage(stage));
             }
+            Verdict::Unknown if self.is_patched(content) => return self.read(line, offset),
             Verdict::Unknown => return self.read_foreign(line, offset, false),
             Verdict::Ends => return self.read_foreign(line, offset, true),
         }
-        (self.state.adjacent, self.state.strays) = (true, None);
+        self.state.adjacent = true;
+        if self.state.strays.is_some() {
+            self.state.strays = None;
+            self.events.push(Event::Strays);
+        }
+    }
+
+    /// Takes on the margin of a patch, if that makes a line the region's own.
+    #[cold]
+    fn is_patched(&mut self, content: &[u8]) -> bool {
+        let patched = self.state.margin.with_patch();
+        let state = &mut self.state;
+        let added = content
+            .strip_prefix(b"+")
+            .filter(|added| added.starts_with(b" ") || added.ends_with(b":"));
+        let is_own = |added: &[u8]| {
+            let line = Line { text: added.trim_ascii_start(), indented: false, adjacent: true };
+            matches!((state.form.read)(&mut state.form_state.clone(), line), Verdict::Body)
+        };
+        let is_new = patched != state.margin && added.is_some_and(is_own);
+        if is_new {
+            (state.margin, state.adjacent) = (patched, true);
+            self.events.push(Event::Margin(patched));
+        }
+        is_new
     }
 
     /// A line that the open region did not claim.
@@ -160,7 +189,8 @@ impl Recogniser {
 
     pub(super) fn end_region(&mut self) {
         let state = std::mem::replace(&mut self.state, State::START);
-        if !(state.form.keeps)(state.form_state) {
+        let is_kept = (state.form.keeps)(state.form_state);
+        if !is_kept {
             self.events.push(Event::Demote);
         }
         if let Some(strays) = state.strays {
@@ -169,7 +199,7 @@ impl Recogniser {
                 offset,
                 line,
                 form: &TEXT,
-                margin: state.margin,
+                margin: if is_kept { state.margin.only_numbers() } else { Margin::NONE },
                 name: None,
                 stage: None,
                 stage_is_next: false,
@@ -189,8 +219,18 @@ fn opening(line: &[u8]) -> Option<(Opening<'_>, Margin)> {
         let text = margin.strip(line).trim_ascii();
         Some((dialect::opens(Some(text).filter(|text| !text.is_empty())?)?, margin))
     };
-    match Margin::propose(line) {
-        Margin::None => under(Margin::None),
-        proposed => under(proposed).or_else(|| under(Margin::None)),
+    let proposed = Margin::propose(line);
+    if proposed == Margin::NONE {
+        return under(proposed);
     }
+    let found =
+        std::iter::successors(Some(proposed), |margin| margin.less_innermost()).find_map(under)?;
+    if !found.1.has_colon() {
+        return Some(found);
+    }
+    let less = std::iter::successors(Some(found.1), |margin| margin.less_innermost())
+        .find(|margin| !margin.has_colon());
+    less.and_then(under)
+        .filter(|(own, _)| own.form.has_numbers || own.form != found.0.form)
+        .or(Some(found))
 }

@@ -6,19 +6,23 @@
 
 use std::io;
 use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Duration;
 
 use super::File;
 use super::assembler::Assembler;
 use super::index::{Index, Mark};
 use super::recogniser::{Recogniser, State};
-use crate::source::{MAX_LINE_BYTES, Source, may_need_cleaning};
+use crate::source::{MAX_LINE_BYTES, Source, find_line_ends};
 
 /// Small enough to stay in a core's cache between the read and the scan.
 pub(super) const CHUNK_BYTES: usize = 256 << 10;
 const PAGE_BYTES: usize = 32 << 10;
 const LINES_BETWEEN_PROBES: i64 = 16;
 const MOST_THREADS: usize = 8;
+/// A pipe that is silent for so long is taken to have ended, until it goes on.
+const LULL: Duration = Duration::from_millis(300);
 
 /// The state before a file's last chunk, from which the scan goes on if the file grows.
 #[derive(Default)]
@@ -32,7 +36,7 @@ pub(super) fn run(file: &File, paused: &mut Paused) {
     let (start, chunk_bytes) = (paused.merge.next, file.chunk_bytes);
     let scan = Scan {
         file,
-        claimed: Mutex::new(start),
+        claimed: Mutex::new(Some(start)),
         merge: Mutex::new(Merge { rewinds_to: Some(paused.mark.clone()), ..paused.merge.clone() }),
         paused: Mutex::new(paused),
         turn: Condvar::new(),
@@ -47,9 +51,25 @@ pub(super) fn run(file: &File, paused: &mut Paused) {
         scan.work();
     });
     let mut merge = scan.merge.into_inner().unwrap_or_else(PoisonError::into_inner);
-    file.update_index(|index| merge.finish(index));
-    let table = file.index.read().unwrap_or_else(PoisonError::into_inner).name_table();
-    file.update_index(|index| index.set_name_table(table));
+    let paused = scan.paused.into_inner().unwrap_or_else(PoisonError::into_inner);
+    file.update_index(|index| {
+        if !index.is_complete() {
+            *paused = Paused { merge: merge.clone(), mark: index.mark() };
+        }
+        merge.finish(index);
+    });
+}
+
+/// Scans a source for as long as it fills.
+pub(super) fn run_to_end(file: &File) {
+    loop {
+        let is_last_run = file.source.final_len().is_some();
+        run(file, &mut file.paused());
+        let scanned = file.index.read().unwrap_or_else(PoisonError::into_inner).scanned_bytes();
+        if is_last_run || file.source.wait_for_more_than(scanned, Duration::MAX) <= scanned {
+            return file.update_index(|_| file.has_ended.store(true, Relaxed));
+        }
+    }
 }
 
 impl Merge {
@@ -74,8 +94,8 @@ impl File {
 struct Scan<'a> {
     file: &'a File,
     paused: Mutex<&'a mut Paused>,
-    /// The end of the latest chunk that a thread took.
-    claimed: Mutex<u64>,
+    /// The end of the latest chunk that a thread took, until there is no more.
+    claimed: Mutex<Option<u64>>,
     merge: Mutex<Merge>,
     turn: Condvar,
 }
@@ -101,6 +121,9 @@ impl Default for Merge {
 struct Chunk {
     buffer: Vec<u8>,
     lines: Range<usize>,
+    /// Of each line, from the start of `lines`.
+    ends: Vec<u32>,
+    damaged: bool,
     /// In the file. It is longer than `lines` if the last line is over the limit.
     extent: Range<u64>,
 }
@@ -112,7 +135,6 @@ struct Guess {
     probes: Vec<(State, usize)>,
     /// Offsets and lines at which pages start.
     pages: Vec<(u64, u64)>,
-    damaged: bool,
 }
 
 impl Scan<'_> {
@@ -121,7 +143,7 @@ impl Scan<'_> {
         while let Some(range) = self.claim() {
             if let Err(error) = chunk.read(&self.file.source, range.clone()) {
                 self.file.source.record_fault(&error);
-                chunk.lines = 0..0;
+                (chunk.lines, chunk.ends) = (0..0, Vec::new());
             }
             let guess = chunk.guess();
             let merge = self.merge.lock().unwrap_or_else(PoisonError::into_inner);
@@ -140,10 +162,14 @@ impl Scan<'_> {
 
     fn claim(&self) -> Option<Range<u64>> {
         let mut claimed = self.claimed.lock().unwrap_or_else(PoisonError::into_inner);
-        let start = *claimed;
-        *claimed =
-            self.file.source.wait_for_more_than(start).min(start + self.file.chunk_bytes as u64);
-        (start < *claimed).then_some(start..*claimed)
+        let start = (*claimed)?;
+        let end = self
+            .file
+            .source
+            .wait_for_more_than(start, LULL)
+            .min(start + self.file.chunk_bytes as u64);
+        *claimed = (start < end).then_some(end);
+        Some(start..(*claimed)?)
     }
 
     fn merge(&self, merge: &mut Merge, chunk: &Chunk, guess: &Guess) {
@@ -157,7 +183,7 @@ impl Scan<'_> {
                     break;
                 }
             }
-            truth.feed(line, offset, guess.damaged);
+            truth.feed(line, offset, chunk.damaged);
         }
         let guessed = &guess.recogniser;
         let is_last = self.file.source.final_len().is_some_and(|len| len <= chunk.extent.end);
@@ -185,18 +211,23 @@ impl Scan<'_> {
 impl Chunk {
     fn read(&mut self, source: &Source, range: Range<u64>) -> io::Result<()> {
         const STEP: usize = 4 << 10;
+        const ALIGNMENT: usize = 64;
         // The byte before the range tells whether a line starts with it.
-        let from = range.start.saturating_sub(1);
-        let wanted = (range.end - from) as usize;
-        self.buffer.resize(wanted + STEP, 0);
-        let mut filled = source.read_at(&mut self.buffer, from)?;
+        let before = range.start.saturating_sub(1);
+        self.buffer.resize((range.end - before) as usize + STEP + ALIGNMENT, 0);
+        // The kernel copies several times faster between places that are aligned alike.
+        let padding = (before as usize).wrapping_sub(self.buffer.as_ptr().addr()) % ALIGNMENT;
+        // The offset that the buffer's start stands for, which may lie before the file's.
+        let from = before.wrapping_sub(padding as u64);
+        let wanted = range.end.wrapping_sub(from) as usize;
+        let mut filled = padding + source.read_at(&mut self.buffer[padding..], before)?;
         let first = match range.start {
-            0 => Some(0),
-            _ => memchr::memchr(b'\n', &self.buffer[..filled.min(wanted - 1)])
-                .map(|newline| newline + 1),
+            0 => Some(padding),
+            _ => memchr::memchr(b'\n', &self.buffer[padding..filled.min(wanted - 1)])
+                .map(|newline| padding + newline + 1),
         };
         let Some(first) = first.filter(|&first| first < filled) else {
-            self.lines = 0..0;
+            (self.lines, self.ends) = (0..0, Vec::new());
             return Ok(());
         };
         let (mut searched, mut dropped) = (wanted.min(filled) - 1, 0);
@@ -208,21 +239,26 @@ impl Chunk {
             dropped += (filled - searched) as u64;
             self.buffer.resize(searched + searched.clamp(STEP, 8 << 20), 0);
             filled = searched
-                + source.read_at(&mut self.buffer[searched..], from + searched as u64 + dropped)?;
+                + source.read_at(
+                    &mut self.buffer[searched..],
+                    from.wrapping_add(searched as u64) + dropped,
+                )?;
             if filled == searched {
                 break filled;
             }
         };
         self.lines = first..end;
-        self.extent = from + first as u64..from + end as u64 + dropped;
+        self.extent = from.wrapping_add(first as u64)..from.wrapping_add(end as u64) + dropped;
+        self.damaged = find_line_ends(&self.buffer[first..end], &mut self.ends);
+        self.ends.extend((self.buffer[end - 1] != b'\n').then_some((end - first) as u32));
         Ok(())
     }
 
     fn lines(&self) -> impl Iterator<Item = (u64, &[u8])> {
         let bytes = &self.buffer[self.lines.clone()];
-        let unterminated = bytes.last().is_some_and(|&byte| byte != b'\n').then_some(bytes.len());
         let mut start = 0;
-        memchr::memchr_iter(b'\n', bytes).chain(unterminated).map(move |end| {
+        self.ends.iter().map(move |&end| {
+            let end = end as usize;
             let line = (self.extent.start + start as u64, &bytes[start..end]);
             start = end + 1;
             line
@@ -230,12 +266,10 @@ impl Chunk {
     }
 
     fn guess(&self) -> Guess {
-        let damaged = may_need_cleaning(&self.buffer[self.lines.clone()]);
         let mut guess = Guess {
             recogniser: Recogniser::new(State::START),
             probes: Vec::new(),
             pages: Vec::new(),
-            damaged,
         };
         let recogniser = &mut guess.recogniser;
         let mut next_page = 0;
@@ -247,7 +281,7 @@ impl Chunk {
                 guess.pages.push((offset, recogniser.line as u64));
                 next_page = offset + PAGE_BYTES as u64;
             }
-            recogniser.feed(line, offset, damaged);
+            recogniser.feed(line, offset, self.damaged);
         }
         guess
     }

@@ -229,10 +229,8 @@ impl Document {
         while offset < end {
             let region = self.region_at(Place { file, offset });
             let until = region.end.clamp(offset + 1, end);
-            let text = Text::new(
-                &raw[(offset - bytes.start) as usize..(until - bytes.start) as usize],
-                region.margin,
-            );
+            let text =
+                region.clean(&raw[(offset - bytes.start) as usize..(until - bytes.start) as usize]);
             matches.extend(pattern.positions(&text, Place { file, offset }));
             offset = until;
         }

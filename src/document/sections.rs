@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{Document, Meter, Place, Position, Region, Stopped};
+use super::{Document, Meter, Place, Position, Region, Stopped, unwrapping};
 use crate::dialect::Role;
-use crate::model::{Access, Content, Elision, Noises, Section, SymbolId, cuts, readable};
+use crate::model::{Access, Content, Elision, Model, Noises, Section, SymbolId, cuts, readable};
 use crate::source::{MAX_LINE_BYTES, Margin, Source, Text, may_need_cleaning};
 
 /// Parses in a few milliseconds.
@@ -320,8 +320,8 @@ impl Document {
     /// A region's text, for a quick look. Its lines may keep blanks and control characters.
     pub(crate) fn clean_bytes(&self, region: &Region) -> Vec<u8> {
         let raw = self.bytes(region.file, region.start..region.end);
-        let is_clean = region.margin == Margin::None && !may_need_cleaning(&raw);
-        if is_clean { raw } else { Text::new(&raw, region.margin).as_str().into() }
+        let is_clean = region.margin == Margin::NONE && !may_need_cleaning(&raw);
+        if is_clean { raw } else { region.clean(&raw).as_str().into() }
     }
 
     /// The clean text of some of a region's lines.
@@ -330,6 +330,16 @@ impl Document {
             self.source(region.file),
             region,
             bytes.start..bytes.end.min(bytes.start + MAX_UNIT_BYTES),
+        )
+    }
+
+    /// As [`Self::text_of`], less anything that looks like a margin.
+    pub(crate) fn bare_text_of(&self, region: &Region, bytes: Range<u64>) -> Text {
+        Text::bare(
+            &self.bytes(
+                region.file,
+                bytes.start..bytes.end.min(bytes.start + MAX_LINE_BYTES as u64),
+            ),
         )
     }
 
@@ -398,7 +408,16 @@ fn read(source: &Source, bytes: Range<u64>) -> Vec<u8> {
 }
 
 fn read_text(source: &Source, region: &Region, bytes: Range<u64>) -> Text {
-    Text::new(&read(source, bytes), region.margin)
+    let raw = read(source, bytes.clone());
+    let text = region.clean(&raw);
+    let may_be_wrapped = region.has_strays && region.form.is_unit() && bytes.start == region.start;
+    match may_be_wrapped
+        .then(|| unwrapping::joins(region.form, &text))
+        .filter(|joins| !joins.is_empty())
+    {
+        Some(joins) => Text::of_dump(&raw, region.margin, &joins),
+        None => text,
+    }
 }
 
 fn parse_unit(source: &Source, region: Region, annexes: &[Region]) -> Arc<Loaded> {
@@ -407,13 +426,18 @@ fn parse_unit(source: &Source, region: Region, annexes: &[Region]) -> Arc<Loaded
     let too_long = region.bytes() > MAX_LINE_BYTES as u64
         && text.lines().any(|(_, line)| line.len() > MAX_LINE_BYTES);
     let annexes: Vec<Text> = annexes.iter().map(whole).collect();
-    let model = if too_long { Default::default() } else { (region.form.parse)(&text, &annexes) };
+    let mut model: Model =
+        if too_long { Default::default() } else { (region.form.parse)(&text, &annexes) };
+    let is_too_deep = model.forget_deep_tokens(&text);
     Arc::new(Loaded {
         section: Section { text, model },
         region,
         bytes: region.start..region.end,
         first_line: region.first_line,
-        note: too_long.then_some("plain text: this unit has a line over the limit of 64 MiB"),
+        note: too_long
+            .then_some("plain text: this unit has a line over the limit of 64 MiB")
+            .or(is_too_deep
+                .then_some("brackets nested over the limit of 1,000 deep are plain text")),
         definitions: OnceLock::new(),
     })
 }

@@ -1,4 +1,4 @@
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 
 use proptest::prelude::*;
 
@@ -12,9 +12,9 @@ impl Document {
     }
 
     fn in_chunks(files: &[(&str, &[u8])], chunk_bytes: usize) -> Arc<Self> {
-        let sources = files
-            .iter()
-            .map(|(name, bytes)| Source::from_pipe(name, Cursor::new(bytes.to_vec())).unwrap());
+        let sources = files.iter().map(|(name, bytes)| {
+            Source::from_pipe(name, Cursor::new(bytes.to_vec()), u64::MAX).unwrap()
+        });
         let document = Self::scan(sources.collect(), chunk_bytes);
         document.finish().unwrap();
         document
@@ -42,7 +42,7 @@ fn the_index_is_the_same_from_a_file_a_pipe_and_tiny_chunks() {
     let text: String = dumps().into_iter().map(|(_, text)| text).collect();
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), &text).unwrap();
-    let from_file = Document::new(vec![Source::open(file.path()).unwrap()]);
+    let from_file = Document::new(vec![Source::open(file.path(), u64::MAX).unwrap()]);
     from_file.finish().unwrap();
     assert!(regions(&from_file).len() > 50);
     for chunk_bytes in [61, 1000, 5000, 1 << 20] {
@@ -78,7 +78,7 @@ fn metadata_is_found_among_many_pages_in_order_or_not() {
 fn a_file_that_shrinks_reads_as_empty_and_says_so() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), dump("cart-before.ll")).unwrap();
-    let document = Document::new(vec![Source::open(file.path()).unwrap()]);
+    let document = Document::new(vec![Source::open(file.path(), u64::MAX).unwrap()]);
     document.finish().unwrap();
     file.as_file().set_len(0).unwrap();
     let unit = document.index(0).units().next().unwrap();
@@ -88,6 +88,22 @@ fn a_file_that_shrinks_reads_as_empty_and_says_so() {
 
 proptest! {
     #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_file_that_grows_gets_the_index_of_the_whole(text in damaged_dump(), cut in any::<prop::sample::Index>()) {
+        let (head, tail) = text.split_at(cut.index(text.len()).max(1));
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(head).unwrap();
+        let document = Document::new(vec![Source::open(file.path(), u64::MAX).unwrap()]);
+        document.finish().unwrap();
+        file.write_all(tail).unwrap();
+        while document.extent() < text.len() as u64 {
+            document.take_in_growth(0);
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        document.finish().unwrap();
+        prop_assert_eq!(regions(&document), regions(&Document::of(&[("text", &text)])));
+    }
 
     #[test]
     fn any_text_parses_and_every_line_is_in_one_section(text in damaged_dump(), chunk_bytes in 40_usize..4000) {

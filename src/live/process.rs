@@ -196,7 +196,7 @@ fn read_log(log: impl Read, shared: &Mutex<Shared>) {
         .is_ok_and(|count| count > 0)
     {
         let clean =
-            Text::new(&std::mem::take(&mut line), Margin::None).line(0).replace('\t', "    ");
+            Text::new(&std::mem::take(&mut line), Margin::NONE).line(0).replace('\t', "    ");
         let log = &mut lock(shared).log;
         if log.len() == LOG_LINES {
             log.pop_front();

@@ -24,7 +24,7 @@ impl Julia {
                     Err(_) if level > 0 && self.process.shared().death.is_none() => continue,
                     other => other?,
                 };
-            writeln!(out, "{}", Text::new(text.as_bytes(), Margin::None).as_str())?;
+            writeln!(out, "{}", Text::new(text.as_bytes(), Margin::NONE).as_str())?;
             if level < depth {
                 let callees = self
                     .targets(["branches", &body], meter)?

@@ -32,7 +32,7 @@ pub(crate) use thread::{
     Activity, Frame, FrameKind, LockRelation, LockUse, Thread, Variable, address_of,
 };
 pub(crate) use type_tree::TypeTree;
-pub(crate) use types::{indented, short_type};
+pub(crate) use types::{DEEPEST_BRACKETS, indented, short_type};
 
 use crate::source::{Span, Text};
 use crate::words::path_end;
@@ -122,6 +122,27 @@ impl SourceLine {
 }
 
 impl Model {
+    /// Makes plain text of what lies too deep in brackets, and returns whether anything does.
+    pub(crate) fn forget_deep_tokens(&mut self, text: &Text) -> bool {
+        let lines = (0..text.line_count()).map(|line| text.line_span(line));
+        let in_line = |line: Span| {
+            let deep = types::too_deep(&text.as_str()[line.range()]);
+            deep.map(move |deep| {
+                Span::new(line.start as usize + deep.start, line.start as usize + deep.end)
+            })
+        };
+        let deep: Vec<Span> =
+            lines.filter(|line| line.range().len() > DEEPEST_BRACKETS).flat_map(in_line).collect();
+        let is_deep = |at: u32| {
+            deep.get(deep.partition_point(|span| span.end <= at))
+                .is_some_and(|span| span.contains(at))
+        };
+        if !deep.is_empty() {
+            self.tokens.retain(|token| !is_deep(token.span.start));
+        }
+        !deep.is_empty()
+    }
+
     pub(crate) fn thread(&self) -> Option<&Thread> {
         match &self.content {
             Content::Thread(thread) => Some(thread),

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::names::{Elision, MOST_OPEN_GROUPS, elided};
 
+pub(crate) const DEEPEST_BRACKETS: usize = 1000;
 /// A group with less than this inside it is never folded.
 const SHORTEST_FOLDED: usize = 33;
 
@@ -19,6 +20,22 @@ fn bytes_by_depth(text: &str) -> impl Iterator<Item = (usize, u8, usize)> {
         let own = depth;
         depth += usize::from(b"([{".contains(&byte));
         Some((at, byte, own))
+    })
+}
+
+/// The stretches that lie within more than [`DEEPEST_BRACKETS`] groups.
+pub(super) fn too_deep(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let has_enough =
+        memchr::memchr3_iter(b'(', b'[', b'{', text.as_bytes()).nth(DEEPEST_BRACKETS).is_some();
+    let mut bytes = bytes_by_depth(if has_enough { text } else { "" });
+    std::iter::from_fn(move || {
+        let (start, ..) = bytes.find(|&(.., depth)| depth > DEEPEST_BRACKETS)?;
+        Some(
+            start
+                ..bytes
+                    .find(|&(.., depth)| depth <= DEEPEST_BRACKETS)
+                    .map_or(text.len(), |(end, ..)| end),
+        )
     })
 }
 

@@ -3,11 +3,6 @@
 const SIGNATURES: &[(&[u8], &str)] = &[
     (b"BC\xC0\xDE", "LLVM bitcode; make text of it with `llvm-dis FILE -o -`"),
     (b"\xDE\xC0\x17\x0B", "LLVM bitcode; make text of it with `llvm-dis FILE -o -`"),
-    (b"\x1F\x8B", "gzip data; open it with `gzip -dc FILE | irdive`"),
-    (b"\xFD7zXZ\0", "xz data; open it with `xz -dc FILE | irdive`"),
-    (b"\x28\xB5\x2F\xFD", "zstd data; open it with `zstd -dc FILE | irdive`"),
-    (b"\xFF\xFE", "UTF-16 text; open it with `iconv -f UTF-16 -t UTF-8 FILE | irdive`"),
-    (b"\xFE\xFF", "UTF-16 text; open it with `iconv -f UTF-16 -t UTF-8 FILE | irdive`"),
 ];
 
 /// What the input is, if its first bytes show that it is not text.

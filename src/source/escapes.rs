@@ -3,19 +3,35 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::html;
+
 const ESCAPE: u8 = 0x1B;
 const NO_BREAK_SPACE: &[u8] = "\u{A0}".as_bytes();
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
-/// False where [`strip_escapes`] would change nothing but carriage returns. Runs at memory speed.
+/// Text with none of these needs no cleaning.
+pub(super) const SUSPECT_BYTES: [u8; 4] = [ESCAPE, NO_BREAK_SPACE[0], BYTE_ORDER_MARK[0], b'&'];
+
+/// False where [`clean_line`] would change nothing but carriage returns. Runs at memory speed.
 pub(crate) fn may_need_cleaning(bytes: &[u8]) -> bool {
     memchr::memchr3(ESCAPE, NO_BREAK_SPACE[0], BYTE_ORDER_MARK[0], bytes).is_some()
+        || html::has_entity(bytes)
+}
+
+/// As [`strip_escapes`], after any escaping for HTML is undone.
+pub(crate) fn clean_line(line: &[u8], out: &mut Vec<u8>) -> Stripped {
+    let unescaped = html::unescaped(line);
+    Stripped {
+        entities: unescaped.is_some(),
+        ..strip_escapes(unescaped.as_deref().unwrap_or(line), out)
+    }
 }
 
 /// What [`strip_escapes`] found in a line.
 #[derive(Default)]
 pub(crate) struct Stripped {
     pub(super) escapes: bool,
+    pub(super) entities: bool,
     pub(super) no_break_spaces: bool,
     /// Ranges of the output that were red.
     pub(super) red: Vec<Range<usize>>,
@@ -25,7 +41,7 @@ pub(crate) struct Stripped {
 ///
 /// Text that was printed in a far column and then left by a return to column 1 goes to the end of
 /// the line, which is where a terminal showed it.
-pub(crate) fn strip_escapes(line: &[u8], out: &mut Vec<u8>) -> Stripped {
+pub(super) fn strip_escapes(line: &[u8], out: &mut Vec<u8>) -> Stripped {
     let mut found = Stripped::default();
     let mut rest = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
     let mut red_from = None;

@@ -1,17 +1,23 @@
 //! Bytes to clean lines. Nothing here knows what a dump is.
 
 mod binary;
+mod decoding;
 mod escapes;
+mod html;
 mod input;
+mod lines;
 mod locator;
 mod margin;
+mod origin;
 mod text;
 
-pub(crate) use escapes::{may_need_cleaning, printable, strip_escapes};
+pub(crate) use escapes::{clean_line, may_need_cleaning, printable};
 pub(crate) use input::Source;
+pub(crate) use lines::find_line_ends;
 pub(crate) use locator::Locator;
 pub(crate) use margin::Margin;
-pub(crate) use text::{Span, Text, ends_in_pager_prompt};
+pub(crate) use origin::Change;
+pub(crate) use text::{Join, Span, Text, ends_in_pager_prompt};
 
 /// Longer lines are shown up to this length, as plain text.
 pub(crate) const MAX_LINE_BYTES: usize = 64 << 20;

@@ -1,8 +1,9 @@
 //! A stretch of a source as clean lines, each mapped to its original.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use super::escapes::{may_need_cleaning, printable, strip_escapes};
+use super::escapes::{clean_line, may_need_cleaning, printable, strip_escapes};
 use super::margin::Margin;
 
 /// Bytes of a [`Text`].
@@ -32,6 +33,8 @@ pub(crate) struct Text {
     clean: String,
     lines: Vec<Line>,
     red: Vec<Span>,
+    /// The lines that a patch marks with `+`.
+    added: Vec<u32>,
     repairs: Vec<&'static str>,
 }
 
@@ -44,13 +47,44 @@ struct Line {
     printed_number: u32,
 }
 
+/// A line break that was not in the dump: the one after this line of the original.
+pub(crate) struct Join {
+    pub(crate) raw_index: u64,
+    pub(crate) has_blank: bool,
+}
+
+/// How much is taken to be damage.
+#[derive(Clone, Copy)]
+struct Repairs<'a> {
+    /// With none, each line loses whatever looks like one.
+    margin: Option<Margin>,
+    /// In prose, entities and curly quotes may be meant.
+    is_prose: bool,
+    joins: &'a [Join],
+}
+
 impl Text {
     pub(crate) fn new(raw: &[u8], margin: Margin) -> Self {
+        Self::repaired(raw, Repairs { margin: Some(margin), is_prose: true, joins: &[] })
+    }
+
+    /// `joins` are in order.
+    pub(crate) fn of_dump(raw: &[u8], margin: Margin, joins: &[Join]) -> Self {
+        Self::repaired(raw, Repairs { margin: Some(margin), is_prose: false, joins })
+    }
+
+    /// For finding messages in prose, not for showing it.
+    pub(crate) fn bare(raw: &[u8]) -> Self {
+        Self::repaired(raw, Repairs { margin: None, is_prose: false, joins: &[] })
+    }
+
+    fn repaired(raw: &[u8], repairs: Repairs) -> Self {
         let mut text = Self { clean: String::with_capacity(raw.len() + 1), ..Self::default() };
         let damaged = may_need_cleaning(raw);
-        let mut scratch = Vec::new();
-        let mut joining = false;
-        let mut offset = 0;
+        let has_curly_quotes =
+            !repairs.is_prose && memchr::memmem::find(raw, "”".as_bytes()).is_some();
+        let (mut scratch, mut joins) = (Vec::new(), repairs.joins.iter().peekable());
+        let (mut joining, mut offset) = (false, 0);
         let body = raw.strip_suffix(b"\n").unwrap_or(raw);
         for (raw_index, end) in memchr::memchr_iter(b'\n', body).chain([body.len()]).enumerate() {
             let mut line = &body[offset..end];
@@ -59,46 +93,65 @@ impl Text {
             }
             let mut red = Vec::new();
             if damaged && may_need_cleaning(line) {
-                let found = strip_escapes(line, &mut scratch);
+                let found =
+                    if repairs.is_prose { strip_escapes } else { clean_line }(line, &mut scratch);
                 text.note_repair(found.escapes, "colour escapes");
                 text.note_repair(found.no_break_spaces, "no-break spaces");
+                text.note_repair(found.entities, "HTML");
                 (line, red) = (&scratch, found.red);
             }
-            let (printed_number, content) = margin.split(line).unwrap_or((0, line));
-            text.note_repair(printed_number > 0, "line numbers");
+            let bare =
+                repairs.margin.unwrap_or_else(|| Margin::propose(line).only_certain()).split(line);
+            bare.removed.into_iter().flatten().for_each(|what| text.note_repair(true, what));
             let start = text.clean.len();
             match text.lines.last_mut() {
                 Some(last) if joining && last.start as usize == start => {
-                    last.raw_index = raw_index as u32;
+                    last.raw_index = raw_index as u32
                 }
                 Some(_) if joining => {}
                 _ => text.lines.push(Line {
                     start: start as u32,
                     raw_offset: offset as u32,
                     raw_index: raw_index as u32,
-                    printed_number,
+                    printed_number: bare.number,
                 }),
             }
-            let margin_len = line.len() - content.len();
+            text.added.extend(bare.is_added.then_some(text.lines.len() as u32 - 1));
+            let margin_len = bare.content.as_ptr().addr() - line.as_ptr().addr();
             let place = |at: usize| start + at.saturating_sub(margin_len);
             text.red.extend(red.iter().map(|red| Span::new(place(red.start), place(red.end))));
-            let before_prompt = before_pager_prompt(content).filter(|_| end < body.len());
-            joining = before_prompt.is_some();
-            text.note_repair(joining, "pager prompts");
-            text.push(before_prompt.unwrap_or(content.trim_ascii_end()));
-            if !joining {
-                text.clean.push('\n');
-            }
+            let before_prompt = before_pager_prompt(bare.content).filter(|_| end < body.len());
+            let join = joins
+                .next_if(|join| join.raw_index == raw_index as u64)
+                .filter(|_| end < body.len());
+            joining = before_prompt.is_some() || join.is_some();
+            text.note_repair(before_prompt.is_some(), "pager prompts");
+            text.note_repair(join.is_some(), "line breaks");
+            let content = before_prompt.unwrap_or(bare.content.trim_ascii_end());
+            let uncounted = before_scroll_counter(content).filter(|_| !repairs.is_prose);
+            text.note_repair(uncounted.is_some(), "a scroll counter");
+            text.push(uncounted.unwrap_or(content), has_curly_quotes);
+            text.clean.push_str(if !joining {
+                "\n"
+            } else if join.is_some_and(|join| join.has_blank) {
+                " "
+            } else {
+                ""
+            });
             offset = end + 1;
         }
         text
     }
 
-    fn push(&mut self, bytes: &[u8]) {
-        match str::from_utf8(bytes) {
-            Ok(valid) => self.clean.push_str(&printable(valid)),
-            Err(_) => self.clean.push_str(&printable(&String::from_utf8_lossy(bytes))),
+    fn push(&mut self, bytes: &[u8], straightens_quotes: bool) {
+        let mut line =
+            str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
+        // Beside straight ones, they are part of a string.
+        if straightens_quotes && line.contains('”') && !line.contains('"') {
+            line = line.replace(['“', '”'], "\"").into();
+            self.note_repair(true, "curly quotes");
         }
+        self.clean.push_str(&printable(&line));
     }
 
     fn note_repair(&mut self, happened: bool, what: &'static str) {
@@ -168,6 +221,10 @@ impl Text {
         Some(self.lines[line as usize].printed_number).filter(|&number| number > 0)
     }
 
+    pub(crate) fn is_added(&self, line: u32) -> bool {
+        self.added.binary_search(&line).is_ok()
+    }
+
     /// Whether red text starts here. Julia marks unstable types by colour alone.
     pub(crate) fn turns_red_at(&self, position: u32) -> bool {
         self.red.binary_search_by_key(&position, |span| span.start).is_ok()
@@ -184,8 +241,19 @@ pub(crate) fn ends_in_pager_prompt(line: &[u8]) -> bool {
     before_pager_prompt(line).is_some()
 }
 
+/// tmux puts `[12/900]` at the right edge of the line that is on top.
+fn before_scroll_counter(line: &[u8]) -> Option<&[u8]> {
+    let inside = line.strip_suffix(b"]")?;
+    let len =
+        inside.iter().rev().take_while(|&&byte| byte.is_ascii_digit() || byte == b'/').count();
+    let (before, counter) = inside.split_at(inside.len() - len);
+    before.strip_suffix(b"   [").filter(|_| counter.contains(&b'/')).map(<[u8]>::trim_ascii_end)
+}
+
 fn before_pager_prompt(line: &[u8]) -> Option<&[u8]> {
-    const PROMPTS: [&[u8]; 2] = [
+    const PROMPTS: [&[u8]; 4] = [
+        b"--Type <RET> for more--",
+        b"--More--",
         b"--Type <RET> for more, q to quit, c to continue without paging--",
         b"---Type <return> to continue, or q <return> to quit---",
     ];
@@ -205,32 +273,32 @@ mod tests {
     #[test]
     fn escapes_and_line_ends_go() {
         let raw = "\u{FEFF}\x1b[1;32ma\x1b[m\u{A0}b\r\n\x1b]8;;x\x07c\x1b]8;;\x1b\\\x1b(B  \n";
-        assert_eq!(lines(raw, Margin::None), ["a b", "c"]);
+        assert_eq!(lines(raw, Margin::NONE), ["a b", "c"]);
     }
 
     #[test]
     fn a_broken_escape_takes_no_text_with_it() {
         assert_eq!(
-            lines("\x1b]title never ends\nnext", Margin::None),
+            lines("\x1b]title never ends\nnext", Margin::NONE),
             ["]title never ends", "next"]
         );
     }
 
     #[test]
     fn control_characters_and_bad_bytes_get_stand_ins() {
-        let text = Text::new(b"a\x07b\xFFc\td\xC2\x9B", Margin::None);
+        let text = Text::new(b"a\x07b\xFFc\td\xC2\x9B", Margin::NONE);
         assert_eq!(text.line(0), "a␇b\u{FFFD}c\td\u{FFFD}");
     }
 
     #[test]
     fn a_column_written_first_goes_to_the_right() {
-        assert_eq!(lines("\x1b[12G│╻ axes\x1b[1G1 ─ x", Margin::None), ["1 ─ x      │╻ axes"]);
+        assert_eq!(lines("\x1b[12G│╻ axes\x1b[1G1 ─ x", Margin::NONE), ["1 ─ x      │╻ axes"]);
     }
 
     #[test]
     fn red_is_remembered() {
         let text =
-            Text::new(b"x\x1b[91m\x1b[1m::Real\x1b[22m\x1b[39m y\x1b[38;5;31m::Int", Margin::None);
+            Text::new(b"x\x1b[91m\x1b[1m::Real\x1b[22m\x1b[39m y\x1b[38;5;31m::Int", Margin::NONE);
         let red: Vec<u32> = (0..14).filter(|&at| text.turns_red_at(at)).collect();
         assert_eq!(red, [1]);
     }
@@ -240,7 +308,7 @@ mod tests {
         let prompt = "--Type <RET> for more, q to quit, c to continue without paging--";
         let text = Text::new(
             format!("#0 ma{prompt}\nin ()\n{prompt}c\n#1 f ()\n").as_bytes(),
-            Margin::None,
+            Margin::NONE,
         );
         let numbered: Vec<_> = text.lines().map(|(at, line)| (text.raw_index(at), line)).collect();
         assert_eq!(numbered, [(0, "#0 main ()"), (3, "#1 f ()")]);
@@ -249,9 +317,9 @@ mod tests {
     #[test]
     fn only_the_given_margin_is_stripped() {
         assert_eq!(
-            lines("  9. a\n 10.\n11\tb\n1.5 c", Margin::Dotted),
+            lines("  9. a\n 10.\n11\tb\n1.5 c", Margin::propose(b"1. a")),
             ["a", "", "11\tb", "1.5 c"]
         );
-        assert_eq!(Text::new(b"  9. a", Margin::Dotted).printed_number(0), Some(9));
+        assert_eq!(Text::new(b"  9. a", Margin::propose(b"1. a")).printed_number(0), Some(9));
     }
 }

@@ -106,6 +106,9 @@ impl Painter<'_> {
                 Span::styled("~", theme.of(Element::Notice))
             }
             Some(kind) => Span::styled(["-", "+"][side], self.tint(kind, side)),
+            _ if cell.section.text.is_added(cell.line) => {
+                Span::styled("+", self.tint(EditKind::Added, 1))
+            }
             _ => self.view.severity(row, cell).map_or(Span::raw(" "), |severity| {
                 Span::styled(severity.sign(), theme.token(severity.token_kind()))
             }),

@@ -30,6 +30,8 @@ use terminal::Screen;
 
 /// How often the screen is drawn while something runs in the background.
 const BUSY_FRAME: Duration = Duration::from_millis(50);
+/// How often an idle screen looks whether its files have changed.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 /// crossterm misses waiting keys with a timeout of zero.
 const NO_WAIT: Duration = Duration::from_millis(1);
 const KEYS_BETWEEN_FRAMES: usize = 64;
@@ -39,6 +41,7 @@ pub(crate) fn run(view: View) -> Result<()> {
         App::new(view, std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()))?;
     let mut screen = Screen::enter().context("cannot use the terminal")?;
     app.view.wait_for_first_screen();
+    (0..app.view.document.file_count()).for_each(|file| app.view.document.source(file).keep_text());
     loop {
         // Sampled first, so that work which ends during the frame still gets one more.
         let is_busy = app.view.is_busy();
@@ -53,7 +56,11 @@ pub(crate) fn run(view: View) -> Result<()> {
         }
         let wait =
             if app.view.has_job() || app.view.is_settling() { NO_WAIT * 8 } else { BUSY_FRAME };
-        if (is_busy || app.view.is_busy() || app.owes_continuations()) && !event::poll(wait)? {
+        if is_busy || app.view.is_busy() || app.owes_continuations() {
+            if !event::poll(wait)? {
+                continue;
+            }
+        } else if !wait_for_event(&mut app.view)? {
             continue;
         }
         for _ in 0..KEYS_BETWEEN_FRAMES {
@@ -69,4 +76,14 @@ pub(crate) fn run(view: View) -> Result<()> {
             }
         }
     }
+}
+
+/// Returns false if a file or Julia has news first.
+fn wait_for_event(view: &mut View) -> Result<bool> {
+    while !event::poll(BETWEEN_LOOKS)? {
+        if view.has_news() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

@@ -1,6 +1,7 @@
 //! Takes over the terminal, and gives it back however the program ends.
 
 use std::io::{self, BufWriter, Stdout};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
 use crossterm::terminal::{
@@ -9,9 +10,13 @@ use crossterm::terminal::{
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
 use ratatui::{Frame, Terminal};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
 use signal_hook::iterator::Signals;
-use signal_hook::low_level::emulate_default_handler;
+use signal_hook::low_level::{emulate_default_handler, raise};
+
+/// Whether another program has the terminal, and whether the screen has lost what was drawn.
+static IS_LENT: AtomicBool = AtomicBool::new(false);
+static IS_BLANK: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Screen {
     terminal: Terminal<CrosstermBackend<BufWriter<Stdout>>>,
@@ -19,12 +24,22 @@ pub(super) struct Screen {
 
 impl Screen {
     pub(super) fn enter() -> io::Result<Self> {
-        let mut signals = Signals::new([SIGTERM, SIGINT, SIGHUP, SIGQUIT])?;
+        let mut signals = Signals::new([SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGTSTP])?;
         std::thread::spawn(move || {
-            if let Some(signal) = signals.forever().next() {
+            for signal in signals.forever() {
+                let is_lent = IS_LENT.load(Relaxed);
+                // Those keys were meant for the program that has the terminal.
+                if is_lent && matches!(signal, SIGINT | SIGQUIT) {
+                    continue;
+                }
                 let _no_more_frames = io::stdout().lock();
                 give_back();
                 let _ = emulate_default_handler(signal);
+                // Only a stopped process gets here, once it is continued.
+                if !is_lent && take_over().is_ok() {
+                    IS_BLANK.store(true, Relaxed);
+                    let _ = raise(SIGWINCH);
+                }
             }
         });
         let report = std::panic::take_hook();
@@ -41,6 +56,9 @@ impl Screen {
     }
 
     pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
+        if IS_BLANK.swap(false, Relaxed) {
+            self.terminal = new_terminal()?;
+        }
         self.terminal.draw(draw).map(drop)
     }
 
@@ -52,7 +70,9 @@ impl Screen {
     /// Gives the terminal back while `work` runs.
     pub(super) fn lend<Outcome>(&mut self, work: impl FnOnce() -> Outcome) -> io::Result<Outcome> {
         give_back();
+        IS_LENT.store(true, Relaxed);
         let outcome = work();
+        IS_LENT.store(false, Relaxed);
         self.terminal = new_terminal()?;
         take_over().map(|()| outcome)
     }

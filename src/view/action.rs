@@ -61,6 +61,7 @@ pub(crate) enum Action {
     ToggleGraph,
     Live(LiveAction),
     Reload,
+    FollowFile,
     Search(Direction),
     RepeatSearch(Direction),
     Mention(Direction),
@@ -99,6 +100,7 @@ impl View {
     /// Marks the start of anything the user does.
     pub(super) fn touch(&mut self) {
         (self.message, self.seeks_first_unit, self.is_untouched) = (None, false, false);
+        self.watch.follows = false;
     }
 
     pub(crate) fn act(&mut self, action: Action, count: Option<usize>) {
@@ -208,12 +210,14 @@ impl View {
             Action::Edit => self.edit_source(),
             Action::ToggleGraph => self.toggle_graph(),
             Action::Live(action) => self.act_on_julia(action),
-            Action::Reload => self.reload_julia(),
+            Action::Reload => self.reload(),
+            Action::FollowFile => self.follow_file(),
             Action::ToggleOutline => {
                 (self.hides_outline, self.focus) = (!self.hides_outline, Focus::Listing)
             }
             Action::Help => self.overlay = Some(Overlay::Help { scroll: 0 }),
             Action::Cancel => self.cancel(),
+            Action::Quit if self.watch.behind.is_some() => self.leave_comparison(),
             Action::Quit => self.has_quit = true,
         }
     }

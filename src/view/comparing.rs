@@ -116,6 +116,9 @@ impl View {
 
     pub(super) fn compare_with_marked(&mut self) {
         let unit = self.document.region_at(self.spot.cursor.place);
+        if self.marked.is_none() && self.compare_with_before() {
+            return;
+        }
         match self.marked {
             None => self.say("No unit is marked; m marks the one to compare with."),
             Some(marked) if marked == unit || !unit.form.is_unit() => {
@@ -164,7 +167,9 @@ impl View {
 
     /// Esc leaves a comparison that was started from the browser.
     pub(super) fn leave_comparison(&mut self) {
-        if self.comparison().is_some_and(|comparison| !comparison.is_of_files()) {
+        if let Some(behind) = self.watch.behind.take() {
+            *self = *behind;
+        } else if self.comparison().is_some_and(|comparison| !comparison.is_of_files()) {
             self.record_jump();
             (self.spot.comparison, self.spot.side, self.spot.folds) = (None, 0, Default::default());
             self.spot.top = self.document.region_at(self.spot.cursor.place).place();
@@ -299,6 +304,7 @@ impl View {
                 format!("{} → {}", self.file_name(old.file), self.file_name(new.file))
             }
             (Subject::Pass(pass), _) => format!("{pass} on"),
+            _ if self.watch.behind.is_some() => format!("{own_file}: before → now"),
             _ => format!("{} → {}", self.file_name(0), self.file_name(1)),
         }
     }

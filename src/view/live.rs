@@ -1,7 +1,6 @@
 //! Descending in a running Julia, and its other views of a method.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -14,9 +13,6 @@ use crate::model::{Call, Noise, short_type};
 use crate::source::Span;
 use crate::words::capitalised;
 
-/// What Julia printed may arrive this long after its answer.
-const LOG_LAG: Duration = Duration::from_millis(150);
-
 pub(super) struct Live {
     pub(super) julia: Arc<Julia>,
     /// The one that the user typed.
@@ -24,7 +20,8 @@ pub(super) struct Live {
     /// How the latest typed body was shown.
     typed: Typed,
     hides_log: bool,
-    answered: Option<Instant>,
+    /// What had been printed, and whether Julia ran, at the latest look.
+    seen: (Vec<String>, String),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,19 +38,18 @@ pub(crate) enum LiveAction {
     WholeLog,
 }
 
-impl Live {
-    pub(super) fn is_busy(&self) -> bool {
-        self.answered.is_some_and(|answered| answered.elapsed() < LOG_LAG)
-    }
-}
-
 impl View {
     /// With no call, Julia only supplies the callees that the open files lack.
     pub(crate) fn with_julia(mut self, julia: Arc<Julia>, call: Option<String>) -> Self {
         self.seeks_first_unit &= call.is_none();
         self.hidden.set(Noise::InliningNotes, true);
-        self.live =
-            Some(Live { julia, call, typed: Typed::default(), hides_log: false, answered: None });
+        self.live = Some(Live {
+            julia,
+            call,
+            typed: Typed::default(),
+            hides_log: false,
+            seen: Default::default(),
+        });
         self.start_julia();
         self
     }
@@ -65,12 +61,10 @@ impl View {
     ) {
         let Some(julia) = self.live.as_ref().map(|live| Arc::clone(&live.julia)) else { return };
         let work = move |document: &Document, meter: &Meter| Ok(work(&julia, document, meter));
-        self.spawn_slow("waiting for Julia", work, |view, found| {
-            view.live.iter_mut().for_each(|live| live.answered = Some(Instant::now()));
-            match found {
-                Ok(found) => then(view, found),
-                Err(error) => view
-                    .say(format!("{}.", capitalised(format!("{error:#}").trim_end_matches('.')))),
+        self.spawn_slow("waiting for Julia", work, |view, found| match found {
+            Ok(found) => then(view, found),
+            Err(error) => {
+                view.say(format!("{}.", capitalised(format!("{error:#}").trim_end_matches('.'))))
             }
         });
     }
@@ -267,6 +261,14 @@ impl View {
             String::new()
         };
         Some(fetched.variant.words() + &reloads)
+    }
+
+    /// Whether Julia has printed more, or ended, since the last call.
+    pub(super) fn has_new_log(&mut self) -> bool {
+        self.live.as_mut().is_some_and(|live| {
+            let now = (live.julia.log(8), live.julia.name());
+            std::mem::replace(&mut live.seen, now) != live.seen
+        })
     }
 
     /// The end of what Julia printed.

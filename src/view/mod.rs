@@ -40,6 +40,7 @@ mod studies;
 mod summary;
 mod threads;
 mod variables;
+mod watching;
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -74,6 +75,7 @@ use problems::Problems;
 use source_pane::SourcePane;
 use studies::Studies;
 use threads::Stacks;
+use watching::Watch;
 
 pub(crate) struct View {
     pub(crate) document: Arc<Document>,
@@ -111,6 +113,7 @@ pub(crate) struct View {
     job: Option<Job>,
     slow_job: Option<Job>,
     live: Option<Live>,
+    watch: Watch,
     /// Until a key is pressed, the first unit that the scan finds gets the cursor.
     seeks_first_unit: bool,
     /// Whether the user has done nothing yet, so that a better place to start is welcome.
@@ -207,6 +210,7 @@ impl View {
             job: None,
             slow_job: None,
             live: None,
+            watch: Watch::default(),
             seeks_first_unit: true,
             is_untouched: true,
             studies: Studies::default(),
@@ -238,6 +242,7 @@ impl View {
 
     /// Takes in what the background has found since the last call.
     pub(crate) fn poll(&mut self) {
+        self.poll_files();
         self.studies.poll();
         self.poll_job();
         if self.seeks_first_unit {
@@ -251,7 +256,10 @@ impl View {
 
     fn seek_first_unit(&mut self) {
         let index = self.document.index(0);
-        let (first, complete) = (index.units().next(), index.is_complete());
+        let (first, complete) = (
+            index.units().next(),
+            index.is_complete() && self.document.source(0).final_len().is_some(),
+        );
         let is_empty = index.scanned_bytes() == 0;
         drop(index);
         self.seeks_first_unit = first.is_none() && !complete;
@@ -269,13 +277,12 @@ impl View {
     pub(crate) fn is_busy(&self) -> bool {
         self.job.is_some()
             || self.slow_job.is_some()
-            || self.live.as_ref().is_some_and(Live::is_busy)
             || self.log_task.is_some()
             || self.stacks.is_busy()
             || self.source.is_busy()
             || self.studies.is_busy()
             || self.problems.is_busy()
-            || self.seeks_first_unit
+            || self.seeks_first_unit && self.document.source(0).final_len().is_some()
             || self.document.is_busy()
     }
 

@@ -23,8 +23,6 @@ const MOST_SPREAD: usize = 10;
 pub(super) struct Problems {
     complaints: Lazy<Complaints>,
     survey: Lazy<Tallied>,
-    /// How many bytes had been read when those were asked for.
-    extent: u64,
     pub(super) with_costs: bool,
 }
 
@@ -70,6 +68,10 @@ impl Tallied {
 }
 
 impl Problems {
+    pub(super) fn forget(&mut self) {
+        (self.complaints, self.survey) = Default::default();
+    }
+
     pub(super) fn is_busy(&self) -> bool {
         self.complaints.is_running() || self.survey.is_running()
     }
@@ -94,15 +96,8 @@ impl Problems {
 }
 
 impl View {
-    fn extent(&self) -> u64 {
-        (0..self.document.file_count()).map(|file| self.document.index(file).scanned_bytes()).sum()
-    }
-
     pub(super) fn poll_problems(&mut self) {
-        let extent = self.extent();
-        if std::mem::replace(&mut self.problems.extent, extent) != extent {
-            (self.problems.complaints, self.problems.survey) = Default::default();
-        }
+        let extent = self.document.extent();
         let is_due = self.comparison().is_none() && !self.document.is_scanning();
         let Problems { complaints, survey, with_costs, .. } = &mut self.problems;
         let is_new = !matches!(complaints, Lazy::Done(_));
@@ -160,20 +155,18 @@ impl View {
         let work = move |document: &Document, meter: &Meter| {
             let complaints =
                 known.map_or_else(|| Complaints::of(document, meter).map(Arc::new), Ok)?;
-            let bytes: u64 =
-                (0..document.file_count()).map(|file| document.index(file).scanned_bytes()).sum();
+
             Tallied::of(
                 document,
                 &complaints,
-                (bytes > LARGEST_SURVEYED).then_some(unit),
+                (document.extent() > LARGEST_SURVEYED).then_some(unit),
                 with_costs,
                 meter,
             )
         };
         self.spawn("looking for problems", work, |view, tallied| {
             let tallied = Arc::new(tallied);
-            (view.problems.survey, view.problems.extent) =
-                (Lazy::Done(Some(Arc::clone(&tallied))), view.extent());
+            view.problems.survey = Lazy::Done(Some(Arc::clone(&tallied)));
             then(view, &tallied.survey);
         });
     }

@@ -175,7 +175,7 @@ impl View {
         let original = String::from_utf8_lossy(original.strip_suffix(b"\n").unwrap_or(&original));
         let visible = printable(&original).replace('\u{A0}', "⍽");
         let section = Section {
-            text: Text::new(visible.as_bytes(), Margin::None),
+            text: Text::new(visible.as_bytes(), Margin::NONE),
             model: Default::default(),
         };
         Shown::line(&section, 0).window(line.first_column, width)
@@ -270,6 +270,15 @@ impl View {
     /// Moves the cursor to a byte, opening folds and scrolling as needed.
     pub(super) fn show(&mut self, target: Position) {
         self.turn_to(&self.document.region_at(target.place));
+        // A search sees the pieces of a wrapped line one by one.
+        let cell = self.cell_at(target.place);
+        let (line, above) = (
+            cell.section.text.line(cell.line),
+            target.place.offset.saturating_sub(cell.place().offset + 1),
+        );
+        let column = (0..=line.len().min(target.column as usize + above as usize))
+            .rfind(|&at| line.is_char_boundary(at));
+        let target = Position { place: cell.place(), column: column.unwrap_or(0) as u32 };
         self.reveal(target.place, target.column);
         self.spot.cursor = target;
 

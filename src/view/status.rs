@@ -74,7 +74,7 @@ impl View {
         facts.extend(
             self.problems.count().filter(|&count| count > 0).map(|count| counted(count, "problem")),
         );
-        match (index.is_complete(), len) {
+        match (index.is_complete() && len.is_some(), len) {
             (true, _) if facts.is_empty() => facts.push("no dump found".to_owned()),
             (true, _) => {}
             (false, Some(len)) => {
@@ -136,9 +136,13 @@ impl View {
     /// Modes that are on, and what is hidden or was undone in the cursor's section.
     pub(crate) fn modes(&self, is_brief: bool) -> Vec<String> {
         let section = self.here().section;
-        let repairs = section.text.repairs().join(", ");
+        let repairs =
+            [&self.document.source(section.region.file).repairs(), section.text.repairs()]
+                .concat()
+                .join(", ");
         let compares = self.comparison().is_some();
         let toggles = [
+            (self.watch.follows, "following"),
             (self.wraps, "wrap"),
             (self.problems.with_costs, "costs"),
             (self.spot.folds.closes_inlined, "inlining folded"),
@@ -164,7 +168,8 @@ impl View {
         match (self.shows_original, is_brief) {
             (true, _) => modes.push("as saved".to_owned()),
             (false, true) => {
-                modes.extend((!hidden.is_empty()).then(|| format!("H: {} hidden", hidden.len())))
+                modes.extend((!hidden.is_empty()).then(|| format!("H: {} hidden", hidden.len())));
+                modes.extend((!repairs.is_empty()).then(|| "repaired".to_owned()));
             }
             (false, false) => {
                 modes
@@ -189,6 +194,11 @@ impl View {
         let job = self.job.as_ref().filter(|_| !self.is_typing()).map(progress);
         job.or(self.message.clone())
             .or(self.slow_job.as_ref().map(progress))
+            .or_else(|| {
+                self.watch
+                    .is_replaced
+                    .then(|| "The file has changed on disk; r reloads it.".to_owned())
+            })
             .or_else(|| self.document.source(self.spot.cursor.place.file).fault())
     }
 
@@ -293,6 +303,7 @@ impl View {
             self.comparison()
                 .filter(|comparison| !comparison.is_of_files())
                 .map(|_| (Action::Cancel, "leave")),
+            self.watch.behind.as_ref().map(|_| (Action::Cancel, "leave")),
             self.can_go_back().then_some((
                 Action::Ascend,
                 if self.spot.descent.is_some() { "ascend" } else { "back" },

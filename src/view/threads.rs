@@ -31,6 +31,10 @@ struct Sorted {
 }
 
 impl Stacks {
+    pub(super) fn forget(&mut self) {
+        (self.by_file, self.task) = Default::default();
+    }
+
     pub(super) fn is_busy(&self) -> bool {
         self.task.is_some()
     }

@@ -7,7 +7,9 @@ use super::{Here, Overlay, View};
 use crate::analysis::{MOST_SITES, RowWords};
 use crate::dialect::{Member, members};
 use crate::document::{Loaded, Position};
-use crate::model::{Frame, Section, Thread, TokenKind, Variable, address_of, own_name, readable};
+use crate::model::{
+    DEEPEST_BRACKETS, Frame, Section, Thread, TokenKind, Variable, address_of, own_name, readable,
+};
 use crate::source::Span;
 use crate::words::{counted, one_line};
 
@@ -72,7 +74,12 @@ impl View {
         let item = |Member { name, value: member }| {
             let start = value.start as usize + (member.as_ptr().addr() - whole.as_ptr().addr());
             let span = Span::new(start, start + member.len());
-            Item { depth: depth + 1, ..value_item(&section, &name, span.start, span) }
+            let item = value_item(&section, &name, span.start, span);
+            Item {
+                depth: depth + 1,
+                branch: item.branch.filter(|_| depth < DEEPEST_BRACKETS),
+                ..item
+            }
         };
         let children = members(whole).into_iter().take(MOST_SITES).map(item).collect();
         if let Some(Overlay::Picker(picker)) = &mut self.overlay {

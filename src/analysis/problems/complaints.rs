@@ -32,7 +32,7 @@ impl Complaints {
         for region in files.flat_map(|file| texts(document, file)) {
             for bytes in document.ends_of(&region) {
                 meter.spend(0)?;
-                let text = document.text_of(&region, bytes.clone());
+                let text = document.bare_text_of(&region, bytes.clone());
                 let place = |line: u32| Place {
                     file: region.file,
                     offset: bytes.start + text.raw_offset(line),

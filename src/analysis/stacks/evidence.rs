@@ -42,7 +42,7 @@ impl Evidence {
             let next = census.threads.partition_point(|thread| thread.region < region.id);
             for bytes in document.ends_of(&region) {
                 meter.spend(0)?;
-                let text = document.text_of(&region, bytes);
+                let text = document.bare_text_of(&region, bytes);
                 let found = forms.iter().flat_map(|form| (form.stacks.clues)(&text));
                 clues.extend(found.map(|clue| (next, clue)));
             }

@@ -8,6 +8,7 @@ const GRAPH: Form = Form {
     dialect: "dfg",
     role: Role::Function,
     noun: "graph",
+    has_numbers: true,
     read: read_dfg,
     parse: dfg::parse,
     trims: super::trims::of_dfg,
@@ -22,9 +23,14 @@ static DFG_FRAGMENT: Form =
     Form { noun: "fragment", patience: 2, keeps: |nodes| nodes >= ENOUGH, ..GRAPH };
 const ENOUGH: u32 = 3;
 
-static DFG_BANNER: Form =
-    Form { dialect: "dfg", role: Role::Lead(Lead::Banner(Reach::NextUnit)), ..Form::PLAIN };
-static PHASE_NOTE: Form = Form { dialect: "dfg", role: Role::Lead(Lead::Comment), ..Form::PLAIN };
+static DFG_BANNER: Form = Form {
+    dialect: "dfg",
+    has_numbers: true,
+    role: Role::Lead(Lead::Banner(Reach::NextUnit)),
+    ..Form::PLAIN
+};
+static PHASE_NOTE: Form =
+    Form { dialect: "dfg", has_numbers: true, role: Role::Lead(Lead::Comment), ..Form::PLAIN };
 
 /// The state is 1 once a value was seen: in older dumps, Air's blocks look the same.
 static B3: Form = Form {

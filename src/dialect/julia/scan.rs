@@ -137,6 +137,18 @@ fn starts_with_rail(line: &[u8]) -> bool {
 
 fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
     let text = line.text;
+    // Most lines start with `│` or `└`.
+    if *state == IN_BLOCKS && matches!(text, [0xE2, 0x94, 0x82 | 0x94, ..]) {
+        return Verdict::Body;
+    }
+    if *state == ANNOUNCED
+        && line.indented
+        && line.adjacent
+        && text[0].is_ascii_lowercase()
+        && !text.ends_with(b"(")
+    {
+        return Verdict::Body;
+    }
     if starts_with_rail(text) || text.starts_with(b"@ ") {
         return read_gutter(state, text);
     }

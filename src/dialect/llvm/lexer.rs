@@ -70,7 +70,10 @@ fn lexeme(input: &str) -> Parsed<'_, (Kind, &str)> {
         [b'#', b'0'..=b'9', ..] => (Kind::Attributes, recognize((anychar, digit1)).parse(input)),
         [b'#' | b'$', ..] => (Kind::Word, sigil_and_name().parse(input)),
         [b'"', ..] => (Kind::String, string(input)),
-        [b';', ..] => (Kind::Comment, take_till(|character| character == '\n').parse(input)),
+        // The others start remarks that people add by hand.
+        [b';', ..] | [b'<', b'-' | b'=', ..] | [b'/', b'/', ..] | [0xE2, 0x86, 0x90, ..] => {
+            (Kind::Comment, take_till(|character| character == '\n').parse(input))
+        }
         [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => (Kind::Number, number(input)),
         _ => (Kind::Word, word(input)),
     };

@@ -37,6 +37,7 @@ static LOOP: Form = Form {
 /// Instructions with no `define`. The state counts them: one or two are a quotation in prose.
 static FRAGMENT: Form = Form {
     noun: "fragment",
+    has_numbers: true,
     patience: 1,
     read: read_fragment,
     keeps: |seen| seen >= ENOUGH,

@@ -1,0 +1,94 @@
+//! Compressed input, and UTF-16.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use ruzstd::decoding::FrameDecoder;
+
+type Reader = Box<dyn Read + Send>;
+
+pub(super) const SIGNATURE_BYTES: usize = 6;
+/// An archive in an archive can go on for ever.
+const MOST_LAYERS: usize = 4;
+const XZ_MEMORY_KIB: u32 = 1 << 20;
+
+#[derive(Clone, Copy)]
+pub(super) enum Encoding {
+    Gzip,
+    Xz,
+    Zstd,
+    Utf16,
+}
+
+impl Encoding {
+    pub(super) fn of(head: &[u8]) -> Option<Self> {
+        match head {
+            [0x1F, 0x8B, ..] => Some(Self::Gzip),
+            [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
+            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Some(Self::Zstd),
+            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Some(Self::Utf16),
+            _ => None,
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        ["gzip", "xz", "zstd", "UTF-16"][self as usize]
+    }
+
+    fn decode(self, input: impl Read + Send + 'static) -> Reader {
+        let input = BufReader::with_capacity(64 << 10, input);
+        match self {
+            Self::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(input)),
+            Self::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(input, true, XZ_MEMORY_KIB)),
+            Self::Zstd => Box::new(Zstd { input, frame: FrameDecoder::new() }),
+            Self::Utf16 => Box::new(encoding_rs_io::DecodeReaderBytes::new(input)),
+        }
+    }
+}
+
+/// The text inside, and the encodings around it from the outermost.
+pub(super) fn decoded(mut input: Reader) -> io::Result<(Reader, Vec<Encoding>)> {
+    let mut layers = Vec::new();
+    loop {
+        let mut head = Vec::new();
+        // A pipe may stay silent after a short line, and no signature holds a line feed.
+        while head.len() < SIGNATURE_BYTES
+            && !head.contains(&b'\n')
+            && input.by_ref().take(1).read_to_end(&mut head)? > 0
+        {}
+        let encoding = Encoding::of(&head).filter(|_| layers.len() < MOST_LAYERS);
+        let whole = Cursor::new(head).chain(input);
+        let Some(encoding) = encoding else { return Ok((Box::new(whole), layers)) };
+        layers.push(encoding);
+        input = encoding.decode(whole);
+    }
+}
+
+/// All the frames of a stream. The crate's own reader stops after one.
+struct Zstd<Input> {
+    input: Input,
+    frame: FrameDecoder,
+}
+
+impl<Input: BufRead> Read for Zstd<Input> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        use ruzstd::decoding::BlockDecodingStrategy::UptoBlocks;
+        use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError::SkipFrame};
+        while self.frame.can_collect() == 0 {
+            if !self.frame.is_finished() {
+                self.frame
+                    .decode_blocks(&mut self.input, UptoBlocks(1))
+                    .map_err(io::Error::other)?;
+            } else if self.input.fill_buf()?.is_empty() {
+                return Ok(0);
+            } else {
+                match self.frame.reset(&mut self.input) {
+                    Err(FrameDecoderError::ReadFrameHeaderError(SkipFrame { length, .. })) => {
+                        io::copy(&mut self.input.by_ref().take(length.into()), &mut io::sink())?;
+                    }
+                    other => other.map_err(io::Error::other)?,
+                }
+            }
+        }
+        self.frame.read(buffer)
+    }
+}
