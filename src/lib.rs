@@ -1,6 +1,23 @@
-//! A terminal browser for compiler dumps. docs/architecture.md has the map.
+//! Reads the dumps of compilers and debuggers, as the `irdive` browser does.
+//!
+//! A [`Dump`] lists its [`Unit`]s and can be compared with another. `irdive export` prints the blocks
+//! and statements as JSON.
+//!
+//! ```
+//! use irdive::Dump;
+//!
+//! let old = Dump::from_bytes("old", "define i32 @same(i32 %x) {\n  ret i32 %x\n}\n")?;
+//! let new = Dump::from_bytes("new", "define i32 @same(i32 %y) {\n  ret i32 %y\n}\n")?;
+//! let names: Vec<String> = old.units().filter_map(|unit| unit.name()).collect();
+//! assert_eq!(names, ["same"]);
+//! assert!(old.diff(&new)?.is_same());
+//! # anyhow::Ok(())
+//! ```
+
+#![warn(missing_docs)]
 
 // Data flows down this list, and a module imports only from those above it.
+mod folders;
 mod words;
 
 mod source;
@@ -16,17 +33,21 @@ mod analysis;
 mod diff;
 
 mod live;
+mod state;
 
 mod view;
 
 mod tui;
 
 mod cli;
+mod facade;
 
 #[cfg(fuzzing)]
 pub mod fuzzing;
 #[cfg(test)]
 mod testing;
+
+pub use facade::{Diff, Dump, Unit};
 
 /// The body of the binary, and no interface for other programs.
 #[doc(hidden)]

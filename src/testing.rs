@@ -18,7 +18,9 @@ pub(crate) fn dumps() -> Vec<(String, String)> {
         .flat_map(|folder| root.join(folder).read_dir().unwrap());
     let mut paths: Vec<PathBuf> =
         entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension != "md"));
+    paths.retain(|path| {
+        path.extension().is_some_and(|extension| extension != "md" && extension != "rs")
+    });
     paths.sort();
     paths
         .iter()

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use clap::Args;
 
+use super::browse::ScreenFlags;
 use crate::document::Document;
 use crate::live::{Julia, Setup};
 use crate::source::Source;
-use crate::tui;
+
 use crate::view::View;
 use crate::words::one_line;
 
@@ -45,6 +46,8 @@ pub(super) struct JuliaArguments {
     depth: Option<u32>,
     #[command(flatten)]
     flags: JuliaFlags,
+    #[command(flatten)]
+    screen: ScreenFlags,
 }
 
 impl JuliaFlags {
@@ -60,14 +63,14 @@ impl JuliaFlags {
         self,
         mut sources: Vec<Arc<Source>>,
         call: Option<String>,
-        view_of: impl FnOnce(Arc<Document>) -> View,
+        show: impl FnOnce(View) -> Result<()>,
     ) -> Result<()> {
         let julia = Arc::new(self.start(sources.len())?);
         let name =
             call.as_ref().map_or("Julia".to_owned(), |call| one_line(call, 200).replace('/', "∕"));
         sources.push(Source::empty(name)?);
         let outcome =
-            tui::run(view_of(Document::new(sources)).with_julia(Arc::clone(&julia), call));
+            show(View::browse(Document::new(sources)).with_julia(Arc::clone(&julia), call));
         julia.end();
         outcome
     }
@@ -78,9 +81,9 @@ pub(super) fn run(
     interactive: bool,
     out: &mut impl Write,
 ) -> Result<()> {
-    let JuliaArguments { call, dump, depth, flags } = arguments;
+    let JuliaArguments { call, dump, depth, flags, screen } = arguments;
     if interactive && dump.is_none() && depth.is_none() {
-        return flags.browse(Vec::new(), Some(call), View::browse);
+        return flags.browse(Vec::new(), Some(call), |view| screen.show(view));
     }
     let (julia, mut tree) = (flags.start(0)?, Vec::new());
     let outcome = julia.write_tree(

@@ -1,5 +1,7 @@
 //! The command line, and the commands that print.
 
+mod arguments;
+mod browse;
 mod changes;
 mod dot;
 pub(crate) mod export;
@@ -14,143 +16,20 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use clap::{Args, Parser, Subcommand};
+use clap::{CommandFactory, Parser};
 
 use crate::analysis::Triage;
 use crate::dialect::Role;
-use crate::diff::{Comparison, Options};
+use crate::diff::{Comparison, Options, Paint, Report};
 use crate::document::{Direction, Document, Meter, Region};
-use crate::source::{Locator, Source, printable};
-use crate::tui;
-use crate::view::View;
+use crate::source::{Source, printable};
+
+use crate::view::{Start, View};
+use arguments::{Arguments, Command, DiffArguments};
 
 /// Of differences or problems.
 const FOUND: u8 = 1;
 const FAILURE: u8 = 2;
-
-/// A terminal browser for compiler dumps: Julia IR, LLVM IR, Enzyme, JavaScriptCore and backtraces
-#[derive(Parser)]
-#[command(
-    version,
-    args_conflicts_with_subcommands = true,
-    after_help = "In the browser, ? lists the keys."
-)]
-struct Arguments {
-    #[command(subcommand)]
-    command: Option<Command>,
-    /// Dumps to browse; `-` or a pipe is standard input. With output piped, acts as `list`
-    #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// Look in TO for source files whose printed paths start with FROM
-    #[arg(long, value_name = "FROM=TO", value_parser = source_map)]
-    source_map: Vec<(PathBuf, PathBuf)>,
-    /// Look for source files anywhere under this folder
-    #[arg(long, value_name = "FOLDER")]
-    source_dir: Vec<PathBuf>,
-    /// Stop reading a pipe or a compressed file at this size, such as 500M or 64G
-    #[arg(long, global = true, value_name = "SIZE", value_parser = size, default_value = "16G")]
-    max_size: u64,
-    /// Start Julia, and fetch from it the callees that the dumps lack
-    #[arg(long)]
-    live: bool,
-    #[command(flatten)]
-    julia: julia::JuliaFlags,
-}
-
-fn size(text: &str) -> Result<u64, &'static str> {
-    let digits = text.trim_end_matches(|unit: char| unit.is_ascii_alphabetic());
-    let unit = text[digits.len()..].to_ascii_uppercase();
-    let power = ["", "K", "M", "G", "T"]
-        .iter()
-        .position(|&known| unit.trim_end_matches(['I', 'B']) == known);
-    let bytes = power.and_then(|power| digits.parse::<u64>().ok()?.checked_mul(1 << (10 * power)));
-    bytes.ok_or("it is no whole number with K, M, G or T")
-}
-
-fn source_map(text: &str) -> Result<(PathBuf, PathBuf), &'static str> {
-    text.split_once('=').map(|(from, to)| (from.into(), to.into())).ok_or("it has no `=`")
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Compare two dumps side by side. With output piped, print the changes and exit 1 if there are any
-    Diff(DiffArguments),
-    /// Descend through a call in a running Julia
-    Julia(julia::JuliaArguments),
-    /// Print the passes that changed each function of a log: line number, name, pass, edits
-    Passes {
-        file: PathBuf,
-        /// Only this function
-        name: Option<String>,
-    },
-    /// Say which thread crashed and why, and print the threads grouped by their stacks
-    Stacks {
-        file: Option<PathBuf>,
-        /// Print the findings as JSON
-        #[arg(long)]
-        json: bool,
-    },
-    /// Print `file:line: kind: message` for each problem, the gravest first, and exit 1 if there are any
-    Problems {
-        #[arg(value_name = "FILE")]
-        files: Vec<PathBuf>,
-        /// Also print the allocations, bounds checks and calls inside loops
-        #[arg(long)]
-        costs: bool,
-    },
-    /// Print a function's control-flow graph as DOT, for Graphviz
-    Graph {
-        file: PathBuf,
-        /// The function; with `--calls`, the one to start from
-        #[arg(required_unless_present = "calls")]
-        name: Option<String>,
-        /// Print the call graph
-        #[arg(long)]
-        calls: bool,
-    },
-    /// Print one unit a line: line number, kind, name, stage
-    List {
-        #[arg(value_name = "FILE")]
-        files: Vec<PathBuf>,
-    },
-    /// Print the units with a name, cleaned of colours and line numbers
-    Show {
-        file: PathBuf,
-        /// A name as `list` prints it, a demangled name, or `:N` for the unit at line N
-        name: String,
-        /// Print only the statements that feed this value
-        #[arg(long, value_name = "VALUE")]
-        slice: Option<String>,
-        /// With `--slice`, the statements that the value feeds
-        #[arg(long, requires = "slice")]
-        forward: bool,
-    },
-    /// Print what was understood of a dump, as JSON
-    Export { file: Option<PathBuf> },
-}
-
-#[derive(Args)]
-struct DiffArguments {
-    #[arg(value_name = "A")]
-    old: PathBuf,
-    #[arg(value_name = "B")]
-    new: PathBuf,
-    /// Print the changes as JSON
-    #[arg(long)]
-    json: bool,
-    /// Report only this function; on the screen, open on it
-    #[arg(long, value_name = "NAME")]
-    function: Option<String>,
-    /// Count a different source location as a change
-    #[arg(long)]
-    debug_locations: bool,
-    /// Compare the text line by line, not the structure
-    #[arg(long)]
-    lines: bool,
-    /// Colour the printed changes
-    #[arg(long)]
-    color: bool,
-}
 
 pub(crate) fn run() -> ExitCode {
     // A write past the limit on file size then fails like any other, and does not kill the process.
@@ -175,17 +54,33 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
         document.finish().map(|()| document)
     };
     match arguments.command {
-        None if interactive => {
-            if let Some(absent) = arguments.source_dir.iter().find(|folder| !folder.is_dir()) {
-                bail!("{}: no such folder", absent.display());
-            }
-            let locator = Locator::new(arguments.source_map, arguments.source_dir);
-            let (sources, view_of) = (sources(arguments.files)?, |document| {
-                View::browse(document).with_locator(locator)
+        None if arguments.man => clap_mangen::Man::new(Arguments::command()).render(&mut out)?,
+        None if arguments.completions.is_some() => {
+            // clap_complete panics if it cannot write.
+            let mut script = Vec::new();
+            arguments.completions.inspect(|&shell| {
+                clap_complete::generate(shell, &mut Arguments::command(), "irdive", &mut script)
             });
-            match arguments.live {
-                true => arguments.julia.browse(sources, None, view_of)?,
-                false => tui::run(view_of(Document::new(sources)))?,
+            out.write_all(&script)?
+        }
+        None => {
+            let (paths, line) = browse::split_off_line(arguments.files);
+            let sources = if arguments.demo { browse::demo_sources()? } else { sources(paths)? };
+            let mut screen = arguments.screen;
+            screen.has_tour = arguments.demo;
+            let show = |mut view: View| {
+                arguments
+                    .at
+                    .map(Start::Unit)
+                    .or(line)
+                    .into_iter()
+                    .for_each(|start| view.start_at(start));
+                screen.show(view)
+            };
+            match (interactive, arguments.live) {
+                (false, _) => listing::list(&Document::new(sources), false, &mut out)?,
+                (true, true) => arguments.julia.browse(sources, None, show)?,
+                (true, false) => show(View::browse(Document::new(sources)))?,
             }
         }
         Some(Command::Diff(arguments)) => {
@@ -211,7 +106,7 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
             let write = if json { stacks::write_json } else { stacks::write_text };
             write(&document, &triage, &mut out)?;
         }
-        None => listing::list(&Document::new(sources(arguments.files)?), false, &mut out)?,
+
         Some(Command::List { files }) => {
             listing::list(&Document::new(sources(files)?), interactive, &mut out)?
         }
@@ -248,17 +143,17 @@ fn diff(
 ) -> Result<ExitCode> {
     let options = Options { by_lines: arguments.lines, debug_locations: arguments.debug_locations };
     if interactive && !arguments.json {
-        tui::run(View::compare(document, options, arguments.function))?;
+        arguments.screen.show(View::compare(document, options, arguments.function))?;
         return Ok(ExitCode::SUCCESS);
     }
     document.finish()?;
     let only = arguments.function.map(|name| units_called(&document, &name)).transpose()?;
     let comparison = Comparison::of_files(&document, options, &Meter::unlimited())?;
-    let report = changes::Report::new(&document, &comparison, only.as_deref());
+    let report = Report::new(&document, &comparison, only.as_deref());
     if arguments.json {
         report.write_json(out)?
     } else {
-        report.write_text(arguments.color, out)?
+        report.write_text(if arguments.color { &changes::COLOURS } else { &Paint::NONE }, out)?
     }
     Ok(if report.is_same() { ExitCode::SUCCESS } else { ExitCode::from(FOUND) })
 }

@@ -11,6 +11,7 @@ mod lines;
 mod matching;
 mod pair;
 mod pairing;
+mod report;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -27,6 +28,7 @@ pub(crate) use context::Options;
 pub(crate) use histories::Histories;
 pub(crate) use matching::EditKind;
 pub(crate) use pair::{Compared, LineEdit, Pair};
+pub(crate) use report::{Paint, Report};
 pub(crate) use timeline::{Step, Timeline};
 pub(crate) use words::changed_words;
 

@@ -70,4 +70,15 @@ impl Document {
             .collect();
         named.into_iter().filter(|unit| self.caption(unit).starts_with(wanted)).collect()
     }
+
+    /// The units with a name, else with that name but for a counter or hash.
+    pub(crate) fn units_like(&self, file: usize, name: &str) -> Vec<Region> {
+        let index = self.index(file);
+        let exact = index.units_named(name);
+        let is_alike = |unit: &Region| {
+            let stem = unit.form.rules.stem;
+            index.name(unit).is_some_and(|own| stem(own) == stem(name))
+        };
+        if exact.is_empty() { index.units().filter(is_alike).collect() } else { exact }
+    }
 }

@@ -120,6 +120,10 @@ impl Recogniser {
                 self.events.push(Event::Stage(stage));
             }
             Verdict::Unknown if self.is_patched(content) => return self.read(line, offset),
+            // The end of a wrapped line, and not the start of a column of numbers.
+            Verdict::Unknown if adjacent && text == b"1" && self.state.form.is_unit() => {
+                return self.read_stray(offset, false);
+            }
             Verdict::Unknown => return self.read_foreign(line, offset, false),
             Verdict::Ends => return self.read_foreign(line, offset, true),
         }
@@ -175,15 +179,20 @@ impl Recogniser {
                 ..State::START
             };
         } else if *self.state.form != TEXT {
-            let strays = self.state.strays.get_or_insert(Strays {
-                first_offset: offset,
-                lines_since_first: 0,
-                count: 0,
-            });
-            strays.count += 1;
-            if ends_region || strays.count > self.state.form.patience {
-                self.end_region();
-            }
+            self.read_stray(offset, ends_region);
+        }
+    }
+
+    /// A line that starts nothing. The open region keeps it if it goes on afterwards.
+    fn read_stray(&mut self, offset: u64, ends_region: bool) {
+        let strays = self.state.strays.get_or_insert(Strays {
+            first_offset: offset,
+            lines_since_first: 0,
+            count: 0,
+        });
+        strays.count += 1;
+        if ends_region || strays.count > self.state.form.patience {
+            self.end_region();
         }
     }
 

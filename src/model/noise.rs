@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::Elision;
 use super::types::folded_groups;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Settings spell these names, so they never change.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Noise {
     DebugRecords,
     Probes,

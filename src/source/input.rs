@@ -6,10 +6,9 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
-use std::path::Path;
+use std::os::unix::fs::{FileExt, MetadataExt};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
-
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -214,9 +213,21 @@ impl Source {
         }
     }
 
+    /// `None` for a pipe.
+    pub(crate) fn path(&self) -> Option<PathBuf> {
+        self.origin().as_ref().map(|origin| origin.path.clone())
+    }
+
+    /// Tells apart the versions of its file.
+    pub(crate) fn stamp(&self) -> String {
+        let stamp = |Origin { metadata, .. }: &Origin| {
+            format!("{} {}.{}", metadata.len(), metadata.mtime(), metadata.mtime_nsec())
+        };
+        self.origin().as_ref().map(stamp).unwrap_or_default()
+    }
+
     pub(crate) fn reopen(&self) -> Result<Arc<Self>> {
-        let path = self.origin().as_ref().map(|origin| origin.path.clone()).context("a pipe")?;
-        Self::open(&path, self.max_bytes).inspect(Self::keep_text)
+        Self::open(&self.path().context("a pipe")?, self.max_bytes).inspect(Self::keep_text)
     }
 
     /// Reads a small file into memory, in the background, so that its text outlasts an overwrite.

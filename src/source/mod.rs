@@ -12,7 +12,7 @@ mod origin;
 mod text;
 
 pub(crate) use escapes::{clean_line, may_need_cleaning, printable};
-pub(crate) use input::Source;
+pub(crate) use input::{DEFAULT_MAX_BYTES, Source};
 pub(crate) use lines::find_line_ends;
 pub(crate) use locator::Locator;
 pub(crate) use margin::Margin;

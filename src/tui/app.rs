@@ -10,10 +10,14 @@ use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
 use tui_input::backend::crossterm::to_input_request;
 
-use super::keymap::{self, Pending, Typed};
+use super::background::{Heard, Listener};
+use super::command_line::{self, Completing};
+use super::keymap::{self, Keymap, Pending, Typed};
 use super::layout::Layout;
-use super::theme::Theme;
-use super::{bars, findings, graph, help, listing, log, outline, panel, source};
+use super::settings::Settings;
+use super::theme::{Theme, ThemeName};
+use super::tour::Tour;
+use super::{ascii, bars, findings, graph, help, listing, log, outline, panel, source};
 use crate::document::Direction::{Backward, Forward};
 use crate::document::Place;
 use crate::view::{Action, Focus, Overlay, View};
@@ -21,7 +25,13 @@ use crate::view::{Action, Focus, Overlay, View};
 pub(super) struct App {
     pub(super) view: View,
     pub(super) wants_suspend: bool,
+    settings: Settings,
     theme: Theme,
+    /// While the terminal owes the colour of its background.
+    pub(super) listener: Option<Listener>,
+    keymap: Keymap,
+    completing: Option<Completing>,
+    tour: Option<Tour>,
     pending: Pending,
     shows_continuations: bool,
     /// Keys that were typed while a job ran, and that must see its result.
@@ -32,11 +42,17 @@ pub(super) struct App {
 }
 
 impl App {
-    pub(super) fn new(view: View, in_colour: bool) -> Result<Self> {
+    pub(super) fn new(mut view: View, settings: Settings) -> Result<Self> {
+        settings.apply_to(&mut view);
         Ok(Self {
             view,
             wants_suspend: false,
-            theme: Theme::load(in_colour)?,
+            theme: Theme::load(settings.theme.unwrap_or(ThemeName::Dark), &settings.styles)?,
+            listener: (settings.theme == Some(ThemeName::Auto)).then(Listener::new),
+            keymap: settings.keymap(),
+            completing: None,
+            tour: settings.has_tour.then(Tour::default),
+            settings,
             pending: Pending::default(),
             shows_continuations: false,
             typed_ahead: VecDeque::new(),
@@ -46,14 +62,17 @@ impl App {
     }
 
     pub(super) fn draw(&mut self, frame: &mut Frame) {
-        self.area = frame.area();
+        let whole = frame.area();
+        let tour_rows = |app: &Self| u16::from(app.tour.is_some()).min(whole.height);
+        self.area = Rect { height: whole.height - tour_rows(self), ..whole };
         self.lay_out();
         self.catch_up();
+        self.area.height = whole.height - tour_rows(self);
         let layout = self.lay_out();
-        let (view, theme) = (&self.view, &self.theme);
+        let (view, keymap, theme) = (&self.view, &self.keymap, &self.theme);
         bars::draw_top(frame, layout.top, view, theme);
         if let Some(Overlay::Help { scroll }) = view.overlay {
-            help::draw(frame, layout.body, scroll, theme);
+            help::draw(frame, layout.body, scroll, keymap, theme);
         } else {
             self.outline_targets = outline::draw(frame, layout.outline, view, theme);
             listing::draw(frame, &layout, view, theme);
@@ -67,9 +86,23 @@ impl App {
         }
         self.shows_continuations = self.pending.has_lingered();
         if self.shows_continuations {
-            help::draw_continuations(frame, layout.body, self.pending.prefix(), theme);
+            help::draw_continuations(frame, layout.body, self.pending.prefix(), keymap, theme);
         }
-        bars::draw_status(frame, layout.status, view, theme, &self.pending.shown());
+        if let Some(typed) = view.command_text() {
+            command_line::draw(frame, layout.body, typed, self.completing.as_ref(), keymap, theme);
+        }
+        bars::draw_status(frame, layout.status, view, theme, keymap, &self.pending.shown());
+        if let Some(tour) = &self.tour {
+            tour.draw(
+                frame,
+                Rect { y: self.area.bottom(), height: tour_rows(self), ..whole },
+                keymap,
+                theme,
+            );
+        }
+        if self.settings.ascii {
+            ascii::flatten(frame.buffer_mut());
+        }
     }
 
     /// Whether a half-typed sequence is yet to show how it can go on.
@@ -102,35 +135,51 @@ impl App {
     pub(super) fn handle(&mut self, event: Event) {
         match event {
             Event::Key(key) if key.kind == KeyEventKind::Release => {}
-            // A terminal sends Esc and a quick next key as that key with Alt.
-            Event::Key(key) if key.modifiers.contains(KeyModifiers::ALT) => {
-                self.handle(Event::Key(KeyCode::Esc.into()));
-                self.handle(Event::Key(KeyEvent::new(key.code, key.modifiers - KeyModifiers::ALT)));
-            }
-            Event::Key(key) => {
-                self.catch_up();
-                let name = keymap::name_of(key);
-                let interrupts = matches!(name.as_str(), "Esc" | "Ctrl-c")
-                    || name == "q" && self.typed_ahead.is_empty() && !self.view.is_typing();
-                self.wants_suspend = name == "Ctrl-z";
-                if interrupts && self.view.has_job() {
-                    self.typed_ahead.clear();
-                    self.press(key);
-                } else if !self.wants_suspend {
-                    self.typed_ahead.push_back(key);
-                    self.catch_up();
+            Event::Key(key) => match self.listener.as_mut().map(|listener| listener.hear(key)) {
+                None => self.receive(key),
+                Some(Heard::Keys(keys)) => keys.into_iter().for_each(|key| self.receive(key)),
+                Some(Heard::Answer(name)) => {
+                    self.listener = None;
+                    if let Ok(theme) = Theme::load(name, &self.settings.styles) {
+                        self.theme = theme;
+                    }
                 }
-            }
+            },
             Event::Mouse(mouse) if !self.view.has_job() => self.point(mouse),
             _ => {}
         }
     }
 
+    fn receive(&mut self, mut key: KeyEvent) {
+        // A terminal sends Esc and a quick next key as that key with Alt.
+        if key.modifiers.contains(KeyModifiers::ALT) {
+            key.modifiers -= KeyModifiers::ALT;
+            self.receive(KeyCode::Esc.into());
+        }
+        self.catch_up();
+        let name = keymap::name_of(key);
+        let interrupts = matches!(name.as_str(), "Esc" | "Ctrl-c")
+            || name == "q" && self.typed_ahead.is_empty() && !self.view.is_typing();
+        self.wants_suspend = name == "Ctrl-z";
+        if interrupts && self.view.has_job() {
+            self.typed_ahead.clear();
+            self.press(key);
+        } else if !self.wants_suspend {
+            self.typed_ahead.push_back(key);
+            self.catch_up();
+        }
+    }
+
     fn press(&mut self, key: KeyEvent) {
         let name = keymap::name_of(key);
+        let completing = self.completing.take();
         if self.view.is_typing() {
             return match name.as_str() {
-                "Enter" => self.view.submit(),
+                "Enter" => command_line::submit(&mut self.view),
+                "Tab" | "BackTab" if self.view.command_text().is_some() => {
+                    let direction = if name == "Tab" { Forward } else { Backward };
+                    self.completing = Completing::step(completing, direction, &mut self.view);
+                }
                 "Esc" | "Ctrl-c" => self.view.act(Action::Cancel, None),
                 "Down" | "Ctrl-n" | "Tab" => self.view.act(Action::Line(Forward), None),
                 "Up" | "Ctrl-p" | "BackTab" => self.view.act(Action::Line(Backward), None),
@@ -139,13 +188,16 @@ impl App {
                     .for_each(|request| self.view.edit(request)),
             };
         }
-        match self.pending.add(&name) {
-            Typed::Command(action, count) => self.view.act(action, count),
+        match self.pending.add(&name, &self.keymap) {
+            Typed::Command(action, count) => {
+                self.tour = self.tour.take().and_then(|tour| tour.after(action));
+                self.view.act(action, count)
+            }
             Typed::Incomplete => {}
             Typed::Unbound(keys) => {
                 self.view.message = Some(format!(
                     "{keys} does nothing; {} lists the keys.",
-                    keymap::key_for(Action::Help)
+                    self.keymap.key_for(Action::Help).unwrap_or(":help")
                 ))
             }
         }

@@ -6,7 +6,7 @@ use ratatui::text::Span;
 use tui_input::Input;
 use unicode_width::UnicodeWidthStr;
 
-use super::keymap::key_for;
+use super::keymap::Keymap;
 use super::text::{draw_line, justified, shortened, width_of};
 use super::theme::{Element, Theme};
 use crate::view::{Action, Overlay, View};
@@ -52,6 +52,7 @@ pub(super) fn draw_status(
     area: Rect,
     view: &View,
     theme: &Theme,
+    keymap: &Keymap,
     pending_keys: &str,
 ) {
     match &view.overlay {
@@ -77,9 +78,10 @@ pub(super) fn draw_status(
         return draw_line(frame, area, 0, justified(left, right, width));
     }
     let hint = |(action, what): (Action, &str)| {
-        [Span::styled(key_for(action), theme.of(Element::Key)), Span::raw(format!(" {what}   "))]
+        let key = Span::styled(keymap.key_for(action)?.to_owned(), theme.of(Element::Key));
+        Some([key, Span::raw(format!(" {what}   "))])
     };
-    let help = view.overlay.is_none().then(|| hint((Action::Help, "help")));
+    let help = hint((Action::Help, "help")).filter(|_| view.overlay.is_none());
     let mut right = vec![Span::styled(pending_keys.to_owned(), theme.of(Element::Key))];
     const ROOM_FOR_HINTS: usize = 80;
     let modes = |is_brief: bool| view.modes(is_brief).join(" · ");
@@ -89,7 +91,7 @@ pub(super) fn draw_status(
     right.push(Span::styled(format!(" {} ", shortened(&modes, width / 2)), theme.faint()));
     let room =
         width.saturating_sub(help.as_ref().map_or(0, |help| width_of(help)) + width_of(&right) + 1);
-    for hint in view.hints().into_iter().map(hint) {
+    for hint in view.hints().into_iter().filter_map(hint) {
         if width_of(&left) + width_of(&hint) <= room {
             left.extend(hint);
         }

@@ -106,6 +106,7 @@ impl Painter<'_> {
                 Span::styled("~", theme.of(Element::Notice))
             }
             Some(kind) => Span::styled(["-", "+"][side], self.tint(kind, side)),
+            _ if self.view.note_on(cell).is_some() => Span::styled("◆", theme.of(Element::Key)),
             _ if cell.section.text.is_added(cell.line) => {
                 Span::styled("+", self.tint(EditKind::Added, 1))
             }

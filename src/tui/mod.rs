@@ -1,7 +1,11 @@
 //! The terminal: keys in, frames out.
 
 mod app;
+mod ascii;
+mod background;
 mod bars;
+mod command_line;
+mod commands;
 mod editor;
 mod findings;
 mod graph;
@@ -12,21 +16,27 @@ mod listing;
 mod log;
 mod outline;
 mod panel;
+mod settings;
 mod source;
 mod terminal;
 #[cfg(test)]
 mod tests;
 mod text;
 mod theme;
+mod tour;
 
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use crossterm::clipboard::CopyToClipboard;
 use crossterm::event;
+use crossterm::style::Print;
 
 use crate::view::View;
 use app::App;
+pub(crate) use settings::Settings;
 use terminal::Screen;
+pub(crate) use theme::ThemeName;
 
 /// How often the screen is drawn while something runs in the background.
 const BUSY_FRAME: Duration = Duration::from_millis(50);
@@ -36,10 +46,20 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 const NO_WAIT: Duration = Duration::from_millis(1);
 const KEYS_BETWEEN_FRAMES: usize = 64;
 
-pub(crate) fn run(view: View) -> Result<()> {
-    let mut app =
-        App::new(view, std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()))?;
+pub(crate) fn run(view: View, mut settings: Settings) -> Result<()> {
+    let chosen = settings.theme.filter(|&theme| theme != ThemeName::Auto);
+    settings.theme = Some(chosen.unwrap_or_else(background::theme_from_environment));
+    let mut app = App::new(view, settings)?;
+    let outcome = run_screen(&mut app);
+    app.view.save_position();
+    outcome
+}
+
+fn run_screen(app: &mut App) -> Result<()> {
     let mut screen = Screen::enter().context("cannot use the terminal")?;
+    if app.listener.is_some() {
+        screen.send(Print(background::QUESTION))?;
+    }
     app.view.wait_for_first_screen();
     (0..app.view.document.file_count()).for_each(|file| app.view.document.source(file).keep_text());
     loop {
@@ -48,6 +68,9 @@ pub(crate) fn run(view: View) -> Result<()> {
         screen.draw(|frame| app.draw(frame))?;
         if app.view.has_quit {
             return Ok(());
+        }
+        if let Some(text) = app.view.wants_copied.take() {
+            screen.send(CopyToClipboard::to_clipboard_from(text))?;
         }
         if let Some((path, line)) = app.view.wants_editor.take() {
             let outcome = screen.lend(|| editor::edit(&path, line))?;

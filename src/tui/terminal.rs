@@ -62,6 +62,10 @@ impl Screen {
         self.terminal.draw(draw).map(drop)
     }
 
+    pub(super) fn send(&mut self, command: impl crossterm::Command) -> io::Result<()> {
+        execute!(self.terminal.backend_mut(), command)
+    }
+
     /// Stops the process as Ctrl-Z does, and returns once it is continued.
     pub(super) fn suspend(&mut self) -> io::Result<()> {
         self.lend(|| emulate_default_handler(SIGTSTP))?

@@ -1,10 +1,11 @@
-//! Styles, from assets/theme.toml.
+//! Styles, from assets/themes/.
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use ratatui::style::{Color, Modifier, Style};
 use serde::Deserialize;
+use serde::de::value::{self, StrDeserializer};
 
 use crate::model::TokenKind;
 
@@ -29,32 +30,91 @@ pub(super) enum Element {
     MovedSign,
 }
 
-#[derive(Deserialize)]
-struct File {
-    tokens: HashMap<TokenKind, String>,
-    screen: HashMap<Element, String>,
-    plain: HashMap<Element, String>,
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum ThemeName {
+    Auto,
+    Dark,
+    Light,
+    Basic,
+    Plain,
 }
 
-pub(super) struct Theme {
-    tokens: HashMap<TokenKind, Style>,
-    screen: HashMap<Element, Style>,
+/// What a style is for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) enum Styled {
+    Token(TokenKind),
+    Screen(Element),
 }
+
+impl TryFrom<String> for Styled {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let word = StrDeserializer::<value::Error>::new(&name);
+        let token = TokenKind::deserialize(word).map(Self::Token);
+        token
+            .or_else(|_| Element::deserialize(word).map(Self::Screen))
+            .map_err(|_| format!("nothing on the screen is named `{name}`"))
+    }
+}
+
+/// A style as a theme or the settings spell it.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Spelled(Style);
+
+impl TryFrom<String> for Spelled {
+    type Error = String;
+
+    fn try_from(words: String) -> Result<Self, String> {
+        let (mut style, mut is_background) = (Style::new(), false);
+        for word in words.split_whitespace() {
+            match word {
+                "on" => is_background = true,
+                "bold" => style = style.add_modifier(Modifier::BOLD),
+                "dim" => style = style.add_modifier(Modifier::DIM),
+                "underline" => style = style.add_modifier(Modifier::UNDERLINED),
+                "reverse" => style = style.add_modifier(Modifier::REVERSED),
+                _ => {
+                    let colour: Color =
+                        word.parse().map_err(|_| format!("`{word}` is no colour or attribute"))?;
+                    *(if is_background { &mut style.bg } else { &mut style.fg }) = Some(colour);
+                }
+            }
+        }
+        Ok(Self(style))
+    }
+}
+
+pub(super) type Styles = HashMap<Styled, Spelled>;
+
+pub(super) struct Theme(Styles);
 
 impl Theme {
-    pub(super) fn load(in_colour: bool) -> Result<Self> {
-        let mut file: File = toml::from_str(include_str!("../../assets/theme.toml"))?;
-        if !in_colour {
-            file.screen.extend(file.plain);
+    /// `Auto` is dark, until the terminal says otherwise.
+    pub(super) fn load(name: ThemeName, own: &Styles) -> Result<Self> {
+        let mut styles: Styles = toml::from_str(include_str!("../../assets/themes/basic.toml"))?;
+        styles.extend(toml::from_str::<Styles>(match name {
+            ThemeName::Auto | ThemeName::Dark => include_str!("../../assets/themes/dark.toml"),
+            ThemeName::Light => include_str!("../../assets/themes/light.toml"),
+            ThemeName::Plain => include_str!("../../assets/themes/plain.toml"),
+            ThemeName::Basic => "",
+        })?);
+        styles.extend(own);
+        if name == ThemeName::Plain {
+            styles.values_mut().for_each(|Spelled(style)| (style.fg, style.bg) = (None, None));
         }
-        Ok(Self {
-            tokens: styles(file.tokens, in_colour)?,
-            screen: styles(file.screen, in_colour)?,
-        })
+        Ok(Self(styles))
+    }
+
+    fn style(&self, styled: Styled) -> Style {
+        self.0.get(&styled).map(|spelled| spelled.0).unwrap_or_default()
     }
 
     pub(super) fn token(&self, kind: impl Into<Option<TokenKind>>) -> Style {
-        kind.into().and_then(|kind| self.tokens.get(&kind).copied()).unwrap_or_default()
+        kind.into().map(|kind| self.style(Styled::Token(kind))).unwrap_or_default()
     }
 
     pub(super) fn faint(&self) -> Style {
@@ -62,33 +122,6 @@ impl Theme {
     }
 
     pub(super) fn of(&self, element: Element) -> Style {
-        self.screen.get(&element).copied().unwrap_or_default()
+        self.style(Styled::Screen(element))
     }
-}
-
-fn styles<Key: Eq + std::hash::Hash>(
-    table: HashMap<Key, String>,
-    in_colour: bool,
-) -> Result<HashMap<Key, Style>> {
-    table.into_iter().map(|(key, words)| Ok((key, style(&words, in_colour)?))).collect()
-}
-
-fn style(words: &str, in_colour: bool) -> Result<Style> {
-    let (mut style, mut is_background) = (Style::new(), false);
-    for word in words.split_whitespace() {
-        match word {
-            "on" => is_background = true,
-            "bold" => style = style.add_modifier(Modifier::BOLD),
-            "dim" => style = style.add_modifier(Modifier::DIM),
-            "underline" => style = style.add_modifier(Modifier::UNDERLINED),
-            "reverse" => style = style.add_modifier(Modifier::REVERSED),
-            _ => {
-                let colour: Color =
-                    word.parse().with_context(|| format!("`{word}` in the theme"))?;
-                *(if is_background { &mut style.bg } else { &mut style.fg }) =
-                    in_colour.then_some(colour);
-            }
-        }
-    }
-    Ok(style)
 }

@@ -1,7 +1,7 @@
 //! What a user can ask for, and where each request goes.
 
-use super::searching::Asking;
-use super::{Focus, LiveAction, Overlay, View};
+use super::prompt::Asking;
+use super::{Extent, Focus, LiveAction, Overlay, View};
 use crate::document::Direction::{self, Backward, Forward};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,7 +14,12 @@ pub(crate) enum Action {
     Token(Direction),
     LineEnd(Direction),
     Pan(Direction),
-    GoToLine,
+    Command,
+    SetMark,
+    DeleteMark,
+    Marks,
+    Copy(Extent),
+    Write(Extent),
     Follow,
     Ascend,
     History(Direction),
@@ -31,8 +36,8 @@ pub(crate) enum Action {
     Change(Direction),
     Pass(Direction),
     PassesOfStatement,
-    Mark,
-    CompareWithMarked,
+    Pick,
+    CompareWithPicked,
     ToggleColumns,
     ToggleRenumbering,
     ToggleTextDiff,
@@ -92,6 +97,8 @@ impl Action {
                 | Self::StatementsOfLine
                 | Self::ToggleGraph
                 | Self::Hide
+                | Self::Copy(Extent::Block)
+                | Self::SetMark
         )
     }
 }
@@ -121,6 +128,7 @@ impl View {
             (Some(_), Action::Quit) => self.cancel(),
             (Some(Overlay::Picker(_)), _) => self.act_in_picker(action, times),
             (Some(Overlay::Help { .. }), _) => self.act_in_help(action, times),
+            (Some(Overlay::Prompt(_)), Action::Line(direction)) => self.recall(direction),
             (Some(Overlay::Prompt(_)), _) => {}
             (None, _) if action.needs_model() && self.awaits_parse() => {
                 let place = self.spot.cursor.place;
@@ -150,7 +158,12 @@ impl View {
             Action::Token(direction) => self.move_tokens(direction, times),
             Action::LineEnd(direction) => self.go_to_line_end(direction),
             Action::Pan(direction) => self.pan(direction, count),
-            Action::GoToLine => self.open_prompt(Asking::Line),
+            Action::Command => self.open_prompt(Asking::Command),
+            Action::SetMark => self.ask_for_note(),
+            Action::DeleteMark => self.delete_mark(),
+            Action::Marks => self.list_marks(),
+            Action::Copy(extent) => self.copy_extract(extent),
+            Action::Write(extent) => self.open_prompt(Asking::FileFor(extent)),
             Action::Follow => self.follow(),
             Action::Ascend => self.ascend(),
             Action::History(direction) => self.travel(direction, times),
@@ -166,8 +179,8 @@ impl View {
             Action::Change(direction) => self.step_change(direction, times),
             Action::Pass(direction) => self.step_pass(direction, times),
             Action::PassesOfStatement => self.list_passes(),
-            Action::Mark => self.mark_unit(),
-            Action::CompareWithMarked => self.compare_with_marked(),
+            Action::Pick => self.pick_unit(),
+            Action::CompareWithPicked => self.compare_with_picked(),
             Action::ToggleColumns => self.toggle_columns(),
             Action::ToggleRenumbering => self.toggle_renumbering(),
             Action::ToggleTextDiff => {

@@ -102,33 +102,33 @@ impl View {
         });
     }
 
-    pub(super) fn mark_unit(&mut self) {
+    pub(super) fn pick_unit(&mut self) {
         let unit = self.document.region_at(self.spot.cursor.place);
         if !unit.form.is_unit() {
             return self.say("The cursor is not in a function or thread.");
         }
-        self.marked = Some(unit);
+        self.picked = Some(unit);
         self.say(format!(
-            "Marked {}; D on another unit compares the two.",
+            "Picked {}; D on another unit compares the two.",
             self.document.caption(&unit)
         ));
     }
 
-    pub(super) fn compare_with_marked(&mut self) {
+    pub(super) fn compare_with_picked(&mut self) {
         let unit = self.document.region_at(self.spot.cursor.place);
-        if self.marked.is_none() && self.compare_with_before() {
+        if self.picked.is_none() && self.compare_with_before() {
             return;
         }
-        match self.marked {
-            None => self.say("No unit is marked; m marks the one to compare with."),
-            Some(marked) if marked == unit || !unit.form.is_unit() => {
+        match self.picked {
+            None => self.say("No unit is picked; m picks the one to compare with."),
+            Some(picked) if picked == unit || !unit.form.is_unit() => {
                 self.say("Go to another function or thread first.")
             }
-            Some(marked) => {
+            Some(picked) => {
                 let options = self.options;
                 self.spawn(
                     "comparing",
-                    move |document, _| Ok(Comparison::of_units(document, [marked, unit], options)),
+                    move |document, _| Ok(Comparison::of_units(document, [picked, unit], options)),
                     |view, comparison| {
                         view.record_jump();
                         view.show_comparison(comparison, None);

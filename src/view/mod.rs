@@ -8,6 +8,7 @@ mod comparing;
 mod details;
 mod diagram;
 mod entries;
+mod extracts;
 mod finder;
 mod folding;
 mod follow;
@@ -20,6 +21,7 @@ mod inlined;
 mod inspector;
 mod job;
 mod live;
+mod marks;
 mod motion;
 mod notes;
 mod outline;
@@ -29,12 +31,14 @@ mod passes;
 mod picker;
 mod places;
 mod problems;
+mod prompt;
 mod rows;
 mod scroll;
 mod searching;
 mod shown;
 mod source_pane;
 mod stack_lists;
+mod start;
 mod status;
 mod studies;
 mod summary;
@@ -50,15 +54,17 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use action::Action;
 pub(crate) use arrows::{ARROW_COLUMNS, Arrow};
+pub(crate) use extracts::Extent;
 pub(crate) use glyphs::Glyph;
 pub(crate) use live::LiveAction;
 pub(crate) use notes::Notes;
 pub(crate) use outline::OutlineEntry;
 pub(crate) use picker::{Branch, Picker};
+pub(crate) use prompt::Prompt;
 pub(crate) use rows::Cell;
 pub(crate) use scroll::{Geometry, ScreenLine};
-pub(crate) use searching::Prompt;
 pub(crate) use source_pane::Excerpt;
+pub(crate) use start::{Start, Toggles};
 pub(crate) use summary::Phrase;
 
 use crate::diff::{Comparison, Options};
@@ -70,6 +76,7 @@ use hiding::Sieve;
 use history::{Descent, History};
 use job::Job;
 use live::Live;
+use marks::Marks;
 use passes::{Log, LogTask};
 use problems::Problems;
 use source_pane::SourcePane;
@@ -105,7 +112,7 @@ pub(crate) struct View {
     renumbers: bool,
     /// The user's choice, which overrides the terminal's width.
     pub(crate) one_column: Option<bool>,
-    marked: Option<Region>,
+    picked: Option<Region>,
     log: Option<Log>,
     log_task: Option<LogTask>,
     search: Option<(Pattern, Direction)>,
@@ -114,6 +121,11 @@ pub(crate) struct View {
     slow_job: Option<Job>,
     live: Option<Live>,
     watch: Watch,
+    marks: Marks,
+    /// What was typed at the prompts, each with its prompt's sign.
+    answers: Vec<(&'static str, String)>,
+    /// Text for the terminal to put on the clipboard.
+    pub(crate) wants_copied: Option<String>,
     /// Until a key is pressed, the first unit that the scan finds gets the cursor.
     seeks_first_unit: bool,
     /// Whether the user has done nothing yet, so that a better place to start is welcome.
@@ -202,7 +214,7 @@ impl View {
             options: Options::default(),
             renumbers: false,
             one_column: None,
-            marked: None,
+            picked: None,
             log: None,
             log_task: None,
             search: None,
@@ -211,6 +223,9 @@ impl View {
             slow_job: None,
             live: None,
             watch: Watch::default(),
+            marks: Marks::default(),
+            answers: Vec::new(),
+            wants_copied: None,
             seeks_first_unit: true,
             is_untouched: true,
             studies: Studies::default(),
@@ -248,6 +263,7 @@ impl View {
         if self.seeks_first_unit {
             self.seek_first_unit();
         }
+        self.poll_marks();
         self.poll_log();
         self.poll_stacks();
         self.poll_problems();
@@ -278,6 +294,7 @@ impl View {
         self.job.is_some()
             || self.slow_job.is_some()
             || self.log_task.is_some()
+            || self.marks.is_busy()
             || self.stacks.is_busy()
             || self.source.is_busy()
             || self.studies.is_busy()

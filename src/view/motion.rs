@@ -180,11 +180,13 @@ impl View {
     }
 
     pub(super) fn go_to_line(&mut self, number: u64) {
-        let file = self.spot.cursor.place.file;
+        self.go_to_line_of(self.spot.cursor.place.file, number);
+    }
+
+    pub(super) fn go_to_line_of(&mut self, file: usize, number: u64) {
         let wait = move |document: &Document, meter: &_| {
-            document.wait_until(file, meter, |index| {
-                index.line_count() > number || document.source(file).final_len().is_none()
-            })
+            document
+                .wait_until(file, meter, |index| index.line_count() > number || index.is_complete())
         };
         self.spawn("scanning", wait, move |view, ()| {
             let lines = view.document.index(file).line_count();

@@ -8,7 +8,7 @@ use super::rows::{Cell, Row};
 use super::summary::{Phrase, frame_notes};
 use crate::analysis::Severity;
 use crate::model::{Annotations, Function, Section, TokenKind, TypeTree};
-use crate::words::percent;
+use crate::words::{one_line, percent};
 
 /// For the right edge of a row.
 #[derive(Default)]
@@ -67,6 +67,11 @@ impl View {
     }
 
     pub(crate) fn notes(&self, row: &Row, cell: &Cell) -> Notes {
+        if let Some(note) = self.note_on(cell).filter(|note| !note.is_empty()) {
+            let noted =
+                |most: usize| Phrase::default().with(one_line(note, most), TokenKind::Caution);
+            return Notes { choices: vec![noted(100), noted(24)], may_cover: true };
+        }
         if let Some((thread, frame)) = cell.frame().filter(|_| row.is_frame()) {
             return Notes {
                 choices: frame_notes(&cell.section, thread, frame, &row.detail),

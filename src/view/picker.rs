@@ -67,6 +67,7 @@ pub(super) enum Choice {
     /// Enter this inlined frame, from here.
     Inlined(Position, u32),
     Toggle(Noise),
+    Mark(usize),
     /// Descend into this method instance of Julia's, or just show it.
     Fetch(u32),
     Show(u32),
@@ -235,6 +236,10 @@ impl View {
         {
             return self.toggle_noise(noise);
         }
+        if let (Action::DeleteMark, Some(Choice::Mark(at))) = (action, choice) {
+            self.delete_mark_at(at);
+            return self.list_marks();
+        }
         match (action, branch) {
             (Action::Follow, _) => self.choose(),
             (Action::Search(_), _) => picker.filter = Some(Input::default()),
@@ -292,6 +297,7 @@ impl View {
             Some(Choice::Toggle(noise)) => self.toggle_noise(noise),
             Some(Choice::Fetch(instance)) => self.fetch(instance, None, true),
             Some(Choice::Show(instance)) => self.fetch(instance, None, false),
+            Some(Choice::Mark(at)) => self.go_to_mark(at),
             Some(Choice::Stay) => {}
             Some(Choice::Value(name, value)) => self.follow_value(name, value),
             Some(Choice::Unit(unit)) => self.jump_to_unit(&unit),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::highlight::highlight;
 use super::job::Task;
-use super::searching::Asking;
+use super::prompt::Asking;
 use super::summary::Phrase;
 use super::{Action, Focus, View};
 use crate::document::{Document, Meter};

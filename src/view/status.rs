@@ -224,6 +224,8 @@ impl View {
                         Branch::Callers(_) => (Action::Token(Forward), "its callers"),
                         _ => (Action::ToggleFold, "fold"),
                     }),
+                    matches!(item.map(|item| item.choice), Some(Choice::Mark(_)))
+                        .then_some((Action::DeleteMark, "remove")),
                     picker.merged.map(|_| (Action::MergeStacks, "from the other end")),
                     is_value.then_some((Action::Trend, "in other calls")),
                     is_value.then_some((Action::ToggleAbsent, "optimized out")),

@@ -82,6 +82,7 @@ impl View {
         self.is_untouched
             && is_small
             && (!self.document.index(0).is_complete()
+                || self.marks.is_busy()
                 || self.lacks_triage()
                 || !self.document.is_scanning() && !self.problems.has_read_errors())
     }

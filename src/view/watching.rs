@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::View;
-use crate::document::{Direction, Document, Meter, Place, Region};
+use crate::document::{Direction, Document, Meter, Place};
 use crate::source::{Change, Source};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(200);
@@ -83,6 +83,7 @@ impl View {
             hides_absent: self.hides_absent,
             options: self.options,
             search: self.search.clone(),
+            answers: self.answers.clone(),
             seeks_first_unit: false,
             is_untouched: false,
             ..Self::browse(document)
@@ -127,14 +128,16 @@ impl View {
                 .iter()
                 .position(|unit| *unit == region)
         });
-        *self = Self { live: self.live.take(), ..self.with_document(document) };
+        let folder = self.marks.folder.take();
+        *self = Self { live: self.live.take(), ..self.with_document(document) }.with_marks(folder);
         if compares {
             return self.compare_files(name);
         }
         self.watch.before = old[shown].has_its_text().then(|| (shown, Arc::clone(&old[shown])));
         let work = move |document: &Document, meter: &Meter| {
             document.wait_for_scan(region.file, meter)?;
-            let units = name.map(|name| same_units(document, &region, &name)).unwrap_or_default();
+            let units =
+                name.map(|name| document.units_like(region.file, &name)).unwrap_or_default();
             let unit = units.get(copy.unwrap_or(0)).or(units.last());
             let moved =
                 unit.map(|unit| unit.first_line + (line - region.first_line).min(unit.line_count));
@@ -165,14 +168,4 @@ impl View {
         self.watch.behind = Some(Box::new(behind));
         true
     }
-}
-
-/// The units with a name, else with that name but for a counter or hash.
-fn same_units(document: &Document, old: &Region, name: &str) -> Vec<Region> {
-    let (index, stem) = (document.index(old.file), old.form.rules.stem);
-    let (exact, wanted) = (index.units_named(name), stem(name));
-    let is_alike = |unit: &Region| {
-        unit.form == old.form && index.name(unit).is_some_and(|name| stem(name) == wanted)
-    };
-    if exact.is_empty() { index.units().filter(is_alike).collect() } else { exact }
 }

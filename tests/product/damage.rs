@@ -1,5 +1,7 @@
 //! A damaged copy of a dump has the model of the dump.
 
+use std::io::Write;
+
 use serde_json::Value;
 
 use crate::support::*;
@@ -49,6 +51,110 @@ fn no_break_spaces_and_padding() {
 fn number_margins() {
     holds_under(|text| each_line(text, |number, line| format!("  {number}. {line}")));
     holds_under(|text| each_line(text, |number, line| format!("{number:6}\t{line}")));
+}
+
+#[test]
+fn prefixes_of_logs_and_mail() {
+    let prefixes: [fn(usize) -> String; 5] = [
+        |line| format!("2031-05-06T07:08:{:02}.{line:07}Z ", line % 60),
+        |line| format!("May 06 07:08:{:02} anvil builder[412]: ", line % 60),
+        |line| format!("[{:5}.{line:06}] ", 9 + line / 7),
+        |_| "> ".to_owned(),
+        |line| format!("> > 2031-05-06T07:08:09.{line:07}Z "),
+    ];
+    for prefix in prefixes {
+        holds_under(|text| each_line(text, |number, line| prefix(number) + line));
+    }
+}
+
+#[test]
+fn html() {
+    holds_under(|text| {
+        text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    });
+}
+
+fn gzipped(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn encodings(text: &str) -> Vec<Vec<u8>> {
+    let wide = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    let little: Vec<u8> = wide.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let big = wide.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let mut xz =
+        lzma_rust2::XzWriter::new(Vec::new(), lzma_rust2::XzOptions::with_preset(1)).unwrap();
+    xz.write_all(text.as_bytes()).unwrap();
+    let zstd = |part: &[u8]| {
+        ruzstd::encoding::compress_to_vec(part, ruzstd::encoding::CompressionLevel::Fastest)
+    };
+    let (head, tail) = text.as_bytes().split_at(text.len() / 2);
+    let in_two_parts = [[gzipped(head), gzipped(tail)].concat(), [zstd(head), zstd(tail)].concat()];
+    [xz.finish().unwrap(), gzipped(&little), little, big].into_iter().chain(in_two_parts).collect()
+}
+
+#[test]
+fn compression_and_utf_16_in_a_file_or_a_pipe() {
+    let text = dump("orders-julia.txt");
+    let expected = run(&["export"], &text).out;
+    for bytes in encodings(&text) {
+        assert!(run(&["export"], &bytes).out == expected);
+        assert!(run(&["export", saved(&bytes).path().to_str().unwrap()], "").out == expected);
+    }
+}
+
+#[test]
+fn a_cut_archive_gives_what_it_has_and_says_so() {
+    let whole = gzipped(dump("cart-passes.log").as_bytes());
+    let outcome = run(&["list"], &whole[..whole.len() - 40]);
+    assert!(outcome.errors.contains("gzip data is cut short"), "{}", outcome.errors);
+    assert_eq!(outcome.status, 2);
+    assert_eq!(outcome.out.lines().next(), run(&["list"], &whole).out.lines().next());
+}
+
+/// The model, but for its line numbers.
+fn content(text: &str) -> Vec<Vec<String>> {
+    let of = |unit: &Value| match unit["frames"].as_array() {
+        Some(frames) => table(frames, "number function"),
+        None => table(statements(unit), "value op operands"),
+    };
+    units(text).iter().map(of).collect()
+}
+
+#[test]
+fn lines_that_a_terminal_broke() {
+    for name in ["cart-debug.ll", "tally.ll", "pipeline-gdb.txt", "orders-julia.txt"] {
+        for width in [80, 100] {
+            let wrapped = each_line(&dump(name), |_, line| {
+                let characters: Vec<char> = line.chars().collect();
+                characters.chunks(width).map(String::from_iter).collect::<Vec<_>>().join("\n")
+            });
+            assert_eq!(content(&wrapped), content(&dump(name)), "{name} at {width}");
+        }
+    }
+}
+
+const DOUBLE: &str = "define i32 @double(i32 %n) {\n  %sum = add i32 %n, %n\n  ret i32 %sum\n}\n";
+
+#[test]
+fn a_patch_is_read_as_its_new_version() {
+    let patch = "@@ -1,4 +1,4 @@\n define i32 @double(i32 %n) {\n-  %sum = mul i32 %n, 2\n+  %sum = add i32 %n, %n\n   ret i32 %sum\n }\n";
+    assert_eq!(content(patch), content(DOUBLE));
+    assert_eq!(content(&each_line(DOUBLE, |_, line| format!("+{line}"))), content(DOUBLE));
+}
+
+#[test]
+fn remarks_and_elisions_leave_the_rest_whole() {
+    let edited = DOUBLE.replace("%n\n", "%n   <-- why not %shift?\n  [...]\n");
+    assert_eq!(content(&edited), content(DOUBLE));
+}
+
+#[test]
+fn what_only_looks_like_damage_is_kept() {
+    let text = DOUBLE.replace("%sum", "%\"a &lt; “b”\"");
+    assert_eq!(table(having(&units(&text)[0], "value"), "value"), ["%\"a &lt; “b”\""]);
 }
 
 #[test]

@@ -211,7 +211,7 @@ fn no_survivor(julia: &str) {
         start(julia, &["--eval", "println(\"pid \", getpid(), '.'); while true end"], "abs(1)");
     let screen = terminal.shows("Julia's output").shows("pid ").contents();
     let pid = screen.split_once("pid ").unwrap().1.split('.').next().unwrap().to_owned();
-    terminal.press("\x1b").shows("Stopped waiting for Julia").kill();
+    terminal.press("\x1b").shows("Stopped waiting for Julia").signal("KILL");
     let is_gone = |_| {
         std::thread::sleep(Duration::from_millis(50));
         let state = std::process::Command::new("ps")

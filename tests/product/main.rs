@@ -3,9 +3,12 @@
 mod commands;
 mod damage;
 mod diff;
+mod faults;
 mod gdb;
+mod habits;
 mod jsc;
 mod julia;
+mod library;
 mod live;
 mod llvm;
 mod problems;

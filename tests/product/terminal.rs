@@ -20,6 +20,8 @@ pub struct Terminal {
     parser: vt100::Parser,
     patience: Duration,
     _file: Option<tempfile::NamedTempFile>,
+    _home: tempfile::TempDir,
+    pub written: Vec<u8>,
 }
 
 impl Terminal {
@@ -27,10 +29,15 @@ impl Terminal {
         let pair = native_pty_system()
             .openpty(PtySize { rows: 48, cols: 160, ..PtySize::default() })
             .unwrap();
-        let child = pair
-            .slave
-            .spawn_command(CommandBuilder::from_argv(command.iter().map(Into::into).collect()))
-            .unwrap();
+        let mut command = CommandBuilder::from_argv(command.iter().map(Into::into).collect());
+        let home = tempfile::tempdir().unwrap();
+        command.env("XDG_CONFIG_HOME", home.path());
+        command.env("XDG_STATE_HOME", home.path());
+        command.env("TERM", "xterm-256color");
+        ["NO_COLOR", "COLORTERM", "COLORFGBG"]
+            .into_iter()
+            .for_each(|name| command.env_remove(name));
+        let child = pair.slave.spawn_command(command).unwrap();
         let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), channel());
         std::thread::spawn(move || {
             let mut buffer = [0; 1 << 16];
@@ -47,6 +54,8 @@ impl Terminal {
             parser: vt100::Parser::new(48.try_into().unwrap(), 160.try_into().unwrap(), 0),
             patience: PATIENCE,
             _file: None,
+            _home: home,
+            written: Vec::new(),
         }
     }
 
@@ -72,6 +81,7 @@ impl Terminal {
                 panic!("never saw {what}:\n{}", self.parser.screen().contents())
             };
             self.parser.process(&bytes);
+            self.written.extend(bytes);
         }
         self
     }
@@ -94,10 +104,10 @@ impl Terminal {
         self.parser.screen().contents()
     }
 
-    /// With SIGKILL, so that it can do nothing more.
-    pub fn kill(&mut self) {
-        let pid = self.child.process_id().unwrap();
-        std::process::Command::new("sh").args(["-c", &format!("kill -9 {pid}")]).status().unwrap();
+    pub fn signal(&mut self, name: &str) -> &mut Self {
+        let kill = format!("kill -{name} {}", self.child.process_id().unwrap());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self
     }
 
     pub fn is_on(&mut self, line: usize) -> &mut Self {
@@ -282,9 +292,6 @@ fn a_silent_pipe_is_waited_for() {
 #[test]
 fn quitting_and_being_killed_restore_the_terminal() {
     Terminal::browse("").shows("This file is empty").press("q").is_restored();
-    let mut terminal = Terminal::browse("words\n");
-    terminal.shows("No function or thread found");
-    let kill = format!("kill -TERM {}", terminal.child.process_id().unwrap());
-    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    terminal.is_restored();
+    Terminal::browse("words\n").shows("No function or thread found").signal("TERM").is_restored();
+    Terminal::browse("words\n").signal("INT").is_restored();
 }

@@ -20,7 +20,11 @@ fn compare(old: &[String], new: &[String]) -> Browser {
 }
 
 fn marked(browser: &Browser, element: Element) -> String {
-    let background = Theme::load(true).unwrap().of(element).bg.unwrap();
+    let background = Theme::load(crate::tui::ThemeName::Dark, &Default::default())
+        .unwrap()
+        .of(element)
+        .bg
+        .unwrap();
     browser
         .buffer()
         .content
@@ -135,7 +139,7 @@ fn two_units_of_one_paste_are_compared() {
     browser
         .resize(160, 30)
         .press("D")
-        .shows("No unit is marked")
+        .shows("No unit is picked")
         .press("m]]]]D")
         .shows("+1 >1")
         .is_on("‸%b = call");

@@ -4,6 +4,7 @@ mod comparing;
 mod descending;
 mod explaining;
 mod following;
+mod habits;
 mod hiding;
 mod moving;
 mod screens;
@@ -29,8 +30,13 @@ struct Browser {
 
 impl Browser {
     fn new(view: View) -> Self {
+        Self::with_settings(view, "")
+    }
+
+    fn with_settings(view: View, settings: &str) -> Self {
+        let settings = super::Settings::parse(settings, "config.toml".as_ref()).unwrap();
         let mut browser = Self {
-            app: App::new(view, true).unwrap(),
+            app: App::new(view, settings).unwrap(),
             terminal: Terminal::new(TestBackend::new(120, 30)).unwrap(),
         };
         browser.settle();
@@ -67,12 +73,13 @@ impl Browser {
 
     /// Characters are keys, and `<Enter>` or `<C-o>` name the others.
     fn press(&mut self, mut keys: &str) -> &mut Self {
-        const NAMED: [(&str, KeyCode); 5] = [
+        const NAMED: [(&str, KeyCode); 6] = [
             ("<Enter>", KeyCode::Enter),
             ("<BS>", KeyCode::Backspace),
             ("<Esc>", KeyCode::Esc),
             ("<Tab>", KeyCode::Tab),
             ("<Down>", KeyCode::Down),
+            ("<Up>", KeyCode::Up),
         ];
         while let Some(first) = keys.chars().next() {
             let (len, key) = match (

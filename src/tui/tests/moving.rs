@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::testing::{damaged_dump, seeded};
-use crate::tui::keymap::bindings;
+use crate::tui::commands::bindings;
 
 #[test]
 fn the_first_screen_is_the_first_unit() {
@@ -182,13 +182,17 @@ fn a_large_unit_is_worked_in_once_it_is_parsed() {
 }
 
 #[test]
-fn no_key_is_bound_twice() {
-    let keys: Vec<&str> = bindings().map(|(keys, _)| keys).collect();
-    assert_eq!(keys.iter().collect::<std::collections::HashSet<_>>().len(), keys.len());
+fn no_key_or_name_is_bound_twice() {
+    let keys: Vec<&str> = bindings().flat_map(|(_, _, keys)| keys.split(' ')).collect();
+    for all in [keys, bindings().map(|(_, name, _)| name).collect()] {
+        assert_eq!(all.iter().collect::<std::collections::HashSet<_>>().len(), all.len());
+    }
 }
 
 fn any_keys() -> impl Strategy<Value = Vec<String>> {
-    let bound = bindings().map(|(keys, _)| keys).filter(|keys| keys.len() <= 2 && *keys != "Up");
+    // `Y` would write files.
+    let is_pressed = |keys: &&str| keys.len() <= 2 && *keys != "Up" && !keys.starts_with('Y');
+    let bound = bindings().flat_map(|(_, _, keys)| keys.split(' ')).filter(is_pressed);
     let others = [
         "<Enter>",
         "<Enter>",
@@ -205,6 +209,7 @@ fn any_keys() -> impl Strategy<Value = Vec<String>> {
         "/a<Enter>",
         "/.<Enter>",
         ":9<Enter>",
+        "Mnote<Enter>",
     ];
     prop::collection::vec(
         prop::sample::select(bound.chain(others).map(str::to_owned).collect::<Vec<_>>()),

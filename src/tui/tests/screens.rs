@@ -6,8 +6,9 @@ use insta::assert_snapshot;
 use ratatui::style::{Color, Modifier};
 
 use super::*;
+use crate::tui::commands::GROUPS;
 use crate::tui::help::MOUSE;
-use crate::tui::keymap::GROUPS;
+use crate::tui::keymap::Keymap;
 
 #[test]
 fn julia() {
@@ -54,7 +55,10 @@ fn help_starts_with_the_differences_and_scrolls_to_its_end() {
 #[test]
 fn without_colour_the_cursor_and_its_kin_still_show() {
     let mut browser = Browser::example("orders-julia.txt");
-    browser.app = App::new(View::browse(Arc::clone(&browser.app.view.document)), false).unwrap();
+    browser = Browser::with_settings(
+        View::browse(Arc::clone(&browser.app.view.document)),
+        "theme = 'plain'",
+    );
     browser.at("%18 =");
     assert!(
         browser
@@ -70,14 +74,16 @@ fn without_colour_the_cursor_and_its_kin_still_show() {
 #[test]
 fn the_page_of_keys_is_the_table_of_commands() {
     let mut page =
-        "# Keys\n\nThis page is generated from the table in `src/tui/keymap.rs`.\n".to_owned();
+        "# Keys\n\nThis page is generated from the table in `src/tui/commands.rs`. The names work after `:`, and in the\n[settings](settings.md).\n".to_owned();
     for group in GROUPS {
-        write!(page, "\n## {}\n\n| keys | action |\n| --- | --- |\n", group.title).unwrap();
+        write!(page, "\n## {}\n\n| keys | names | action |\n| --- | --- | --- |\n", group.title)
+            .unwrap();
         for command in group.commands {
             writeln!(
                 page,
-                "| `{}` | {} |",
-                command.keys().collect::<Vec<_>>().join("` `"),
+                "| `{}` | {} | {} |",
+                Keymap::with(std::iter::empty()).keys_of(command).join("` `"),
+                command.bindings.iter().map(|binding| binding.1).collect::<Vec<_>>().join(", "),
                 command.help
             )
             .unwrap();

@@ -1,0 +1,114 @@
+//! Describes a line so that it is found again in a dump that was made anew.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use crate::document::{Document, Loaded, Meter, Place, Region, Stopped};
+use crate::model::SymbolId;
+
+/// Of a line, in characters.
+const LONGEST_KEPT: usize = 300;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Anchor {
+    pub(crate) line: u64,
+    pub(crate) unit: Option<String>,
+    stage: Option<String>,
+    /// The line on which its unit starts.
+    unit_line: u64,
+    pub(crate) text: String,
+    /// Of the line before, this one and the one after.
+    shapes: [String; 3],
+}
+
+impl Anchor {
+    pub(crate) fn of(document: &Document, section: &Loaded, line: u32) -> Self {
+        let region = &section.region;
+        Self {
+            line: section.line_number(line),
+            unit: document.name_of(region).filter(|_| region.form.is_unit()),
+            stage: document.stage_of(region),
+            unit_line: region.first_line,
+            text: kept(section.text.line(line)),
+            shapes: [line.wrapping_sub(1), line, line + 1].map(|line| shape(section, line)),
+        }
+    }
+
+    /// The line that is most like it, if any has its shape.
+    pub(crate) fn find(
+        &self,
+        document: &Document,
+        file: usize,
+        meter: &Meter,
+    ) -> Result<Option<Place>, Stopped> {
+        document.wait_until(file, meter, |index| index.line_count() > self.line)?;
+        let place = document.place_of_line(file, self.line);
+        let section = document.parsed_at(place, meter)?;
+        if Self::of(document, &section, section.line_at(place)) == *self {
+            return Ok(Some(place));
+        }
+        document.wait_for_scan(file, meter)?;
+        let Some(name) = &self.unit else { return Ok(self.find_in(&section, self.line)) };
+        let distance = |unit: &Region| {
+            (document.stage_of(unit) != self.stage, unit.first_line.abs_diff(self.unit_line))
+        };
+        let Some(unit) = document.units_like(file, name).into_iter().min_by_key(distance) else {
+            return Ok(None);
+        };
+        let expected = unit.first_line.saturating_add(self.line.saturating_sub(self.unit_line));
+        Ok(self.find_in(&*document.parsed_at(unit.place(), meter)?, expected))
+    }
+
+    fn find_in(&self, section: &Loaded, expected: u64) -> Option<Place> {
+        let without_digits =
+            |text: &str| text.replace(|character: char| character.is_ascii_digit(), "");
+        let likeness = |&line: &u32| {
+            let text = kept(section.text.line(line));
+            let points = [
+                (text == self.text, 2),
+                (without_digits(&text) == without_digits(&self.text), 4),
+                (shape(section, line.wrapping_sub(1)) == self.shapes[0], 3),
+                (shape(section, line + 1) == self.shapes[2], 3),
+            ];
+            let sum: u32 =
+                points.into_iter().filter(|&(holds, _)| holds).map(|(_, points)| points).sum();
+            (sum, Reverse(section.line_number(line).abs_diff(expected)))
+        };
+        let alike =
+            (0..section.text.line_count()).filter(|&line| shape(section, line) == self.shapes[1]);
+        alike.max_by_key(likeness).map(|line| section.place(line))
+    }
+}
+
+fn kept(line: &str) -> String {
+    line.trim_start().chars().take(LONGEST_KEPT).collect()
+}
+
+/// A line's words, less what a new run changes: local names, numbers and addresses.
+fn shape(section: &Loaded, line: u32) -> String {
+    if line >= section.text.line_count() {
+        return String::new();
+    }
+    let (span, tokens) = (section.text.line_span(line), section.tokens());
+    let is_local = |id: SymbolId| !section.symbol(id).kind.is_global();
+    let is_in_local_name = |at: u32| {
+        let token = tokens.get(tokens.partition_point(|token| token.span.end <= at));
+        token.is_some_and(|token| token.span.contains(at) && token.symbol.is_some_and(is_local))
+    };
+    let characters = section.str(span).char_indices().take(LONGEST_KEPT);
+    let blanked: String = characters
+        .map(
+            |(at, character)| {
+                if is_in_local_name(span.start + at as u32) { ' ' } else { character }
+            },
+        )
+        .collect();
+    let words = blanked
+        .split(|character: char| !character.is_alphanumeric())
+        .filter(|word| word.starts_with(char::is_alphabetic));
+    words
+        .map(|word| word.trim_end_matches(|last: char| last.is_ascii_digit()))
+        .collect::<Vec<_>>()
+        .join(" ")
+}

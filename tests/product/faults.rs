@@ -1,0 +1,93 @@
+//! Files that change under the browser, and what runs out or goes away.
+
+use std::io::Write;
+use std::process::Command;
+
+use crate::support::*;
+use crate::terminal::Terminal;
+
+fn function(name: &str, op: &str) -> String {
+    format!("define i32 @{name}(i32 %n) {{\n  %r = {op} i32 %n, 3\n  ret i32 %r\n}}\n")
+}
+
+#[test]
+fn a_growing_file_is_followed_even_in_the_middle_of_a_line() {
+    let second = function("second", "mul");
+    let mut file = saved(function("first", "add") + &second[..14]);
+    let mut terminal = Terminal::start(&[BINARY, file.path().to_str().unwrap()]);
+    terminal.shows("Ln ").press("F").shows("following");
+    write!(file, "{}{}", &second[14..], function("third", "sub")).unwrap();
+    terminal.shows("3 functions").is_on(12).press("gg").is_on(1);
+    write!(file, "{}", function("fourth", "xor")).unwrap();
+    terminal.shows("Ln 1/16");
+}
+
+#[test]
+fn a_file_written_anew_reloads_at_the_same_function_and_is_compared() {
+    let file = saved(function("first", "add") + &function("second", "mul"));
+    let mut terminal = Terminal::start(&[BINARY, file.path().to_str().unwrap()]);
+    terminal.shows("2 functions").go_to(6).press("r").shows("Nothing has changed");
+    let anew = function("zeroth", "or") + &function("first", "add") + &function("second", "shl");
+    let beside = saved(anew);
+    std::fs::rename(beside.path(), file.path()).unwrap();
+    terminal.shows("r reloads it").press("r").shows("D compares").is_on(10).has_on_top("second");
+    terminal.press("D").shows("%r = mul").shows("%r = shl");
+}
+
+#[test]
+fn a_truncated_file_is_noticed() {
+    let file = saved(dump("cart-debug.ll"));
+    let mut terminal = Terminal::start(&[BINARY, file.path().to_str().unwrap()]);
+    terminal.shows("Ln ");
+    file.as_file().set_len(0).unwrap();
+    terminal.shows("r reloads it").press("r").shows("no dump found");
+}
+
+#[test]
+fn reading_stops_at_the_size_limit_and_keeps_what_came() {
+    let outcome = run(&["list", "--max-size", "1K"], function("f", "add").repeat(100));
+    assert!(outcome.errors.contains("limit of 1024 bytes; --max-size"), "{}", outcome.errors);
+    assert_eq!(
+        (outcome.status, outcome.out.lines().count()),
+        (2, 1024 / function("f", "add").len())
+    );
+}
+
+#[test]
+fn a_full_disk_gets_a_message_and_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "ulimit -f 4; cat \"$1\" | \"$0\" list";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, BINARY, &path("cart-passes.log")]).env("TMPDIR", folder.path());
+    let output = shell.output().unwrap();
+    let errors = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        errors.contains(&format!("its copy in {} failed", folder.path().display())),
+        "{errors}"
+    );
+    assert_eq!((output.status.code(), folder.path().read_dir().unwrap().count()), (Some(2), 0));
+}
+
+#[test]
+fn a_stopped_browser_gives_the_terminal_back_and_takes_it_again() {
+    let script = "\"$0\" \"$1\"; echo halted; read line; fg";
+    let mut terminal = Terminal::start(&["sh", "-mc", script, BINARY, &path("tally.ll")]);
+    terminal.shows("Ln ").press("\x1A").shows("halted");
+    terminal.until("the shell's screen", |screen| !screen.alternate_screen());
+    terminal.press("\n").shows("Ln ").go_to(3).press("q").is_restored();
+}
+
+#[test]
+fn a_hangup_ends_it() {
+    Terminal::browse("words\n").signal("HUP").is_restored();
+}
+
+#[test]
+fn brackets_past_the_limit_are_text_with_a_note() {
+    let value = format!("{}1{}", "{a = ".repeat(100_000), "}".repeat(100_000));
+    let text = format!("Thread 1 (LWP 5):\n#0  main () at a.c:3\n        deep = {value}\n");
+    assert_eq!(table(members(&units(&text)[0], "frames"), "function"), ["main"]);
+    let nested = format!("{}i8{}", "[1 x ".repeat(100_000), "]".repeat(100_000));
+    let unit = &units(&function("f", "add").replace("add i32", &format!("alloca {nested},")))[0];
+    assert_eq!(table(statements(unit), "op"), ["alloca", "ret"]);
+}
