@@ -76,13 +76,10 @@ impl Recogniser {
     }
 
     /// `damaged` is false where the line is known to need no cleaning.
-    #[inline]
+    #[inline(always)]
     pub(super) fn feed(&mut self, raw: &[u8], offset: u64, damaged: bool) {
         if damaged && may_need_cleaning(raw) {
-            let mut clean = std::mem::take(&mut self.scratch);
-            clean_line(raw, &mut clean);
-            self.read(&clean, offset);
-            self.scratch = clean;
+            self.read_damaged(raw, offset);
         } else {
             self.read(raw, offset);
         }
@@ -92,7 +89,16 @@ impl Recogniser {
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn read_damaged(&mut self, raw: &[u8], offset: u64) {
+        let mut clean = std::mem::take(&mut self.scratch);
+        clean_line(raw, &mut clean);
+        self.read(&clean, offset);
+        self.scratch = clean;
+    }
+
+    /// Most lines simply belong to the open region, and cost no call but their form's.
+    #[inline(always)]
     fn read(&mut self, line: &[u8], offset: u64) {
         let state = &mut self.state;
         let content = state.margin.strip(line).trim_ascii_end();
@@ -109,6 +115,16 @@ impl Recogniser {
             ),
         };
         match verdict {
+            Verdict::Body if state.strays.is_none() => state.adjacent = true,
+            _ => self.follow(verdict, line, offset, adjacent),
+        }
+    }
+
+    #[inline(never)]
+    fn follow(&mut self, verdict: Verdict, line: &[u8], offset: u64, adjacent: bool) {
+        let state = &mut self.state;
+        let content = state.margin.strip(line).trim_ascii_end();
+        match verdict {
             Verdict::Body => {}
             Verdict::Last => state.had_last_line = true,
             Verdict::Names(name) => {
@@ -121,7 +137,7 @@ impl Recogniser {
             }
             Verdict::Unknown if self.is_patched(content) => return self.read(line, offset),
             // The end of a wrapped line, and not the start of a column of numbers.
-            Verdict::Unknown if adjacent && text == b"1" && self.state.form.is_unit() => {
+            Verdict::Unknown if adjacent && content == b"1" && self.state.form.is_unit() => {
                 return self.read_stray(offset, false);
             }
             Verdict::Unknown => return self.read_foreign(line, offset, false),

@@ -141,6 +141,10 @@ fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
     if *state == IN_BLOCKS && matches!(text, [0xE2, 0x94, 0x82 | 0x94, ..]) {
         return Verdict::Body;
     }
+    // A later block's label, such as `2 ─`.
+    if *state == IN_BLOCKS && matches!(text, [b'2'..=b'9', b' ', 0xE2, 0x94, ..]) {
+        return Verdict::Body;
+    }
     if *state == ANNOUNCED
         && line.indented
         && line.adjacent

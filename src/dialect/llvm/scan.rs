@@ -146,6 +146,7 @@ fn read_function<'a>(_: &mut u32, line: Line<'a>) -> Verdict<'a> {
         b';' | b'*' if is_landmark(text) || text.starts_with(b"; Function Attrs") => Verdict::Ends,
         b';' => Verdict::Body,
         b'%' => Verdict::body_if(!is_global(text)),
+        b'e' if text == b"entry:" => Verdict::Body,
         // A label with its comment, in the column where LLVM prints that.
         _ if text.get(50..60) == Some(b"; preds = ") => Verdict::Body,
         _ => Verdict::body_if(is_body_line(text)),
