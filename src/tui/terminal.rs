@@ -1,6 +1,6 @@
 //! Takes over the terminal, and gives it back however the program ends.
 
-use std::io::{self, BufWriter, Stdout};
+use std::io::{self, BufWriter, IsTerminal, Stdout};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
@@ -42,6 +42,7 @@ impl Screen {
                 }
             }
         });
+        std::thread::spawn(exit_once_closed);
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             let _no_more_frames = io::stdout().lock();
@@ -86,6 +87,14 @@ impl Drop for Screen {
     fn drop(&mut self) {
         give_back();
     }
+}
+
+/// Only some processes get SIGHUP, and crossterm would read a closed terminal for ever.
+fn exit_once_closed() {
+    while io::stdout().is_terminal() {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+    }
+    std::process::exit(128 + SIGHUP);
 }
 
 fn new_terminal() -> io::Result<Terminal<CrosstermBackend<BufWriter<Stdout>>>> {

@@ -1,6 +1,6 @@
 //! Files that change under the browser, and what runs out or goes away.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::process::Command;
 
 use crate::support::*;
@@ -80,6 +80,27 @@ fn a_stopped_browser_gives_the_terminal_back_and_takes_it_again() {
 #[test]
 fn a_hangup_ends_it() {
     Terminal::browse("words\n").signal("HUP").is_restored();
+}
+
+#[test]
+fn a_terminal_that_closes_with_no_signal_ends_it() {
+    let pair = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
+    let file = saved("words\n");
+    let mut command = portable_pty::CommandBuilder::new(BINARY);
+    command.args(["--config", "/dev/null", file.path().to_str().unwrap()]);
+    command.set_controlling_tty(false);
+    let mut child = pair.slave.spawn_command(command).unwrap();
+    let drawn = BufReader::new(pair.master.try_clone_reader().unwrap()).split(b'\x1b');
+    assert!(
+        drawn.map(Result::unwrap).any(|piece| String::from_utf8_lossy(&piece).contains("words"))
+    );
+    drop(pair);
+    let has_ended = (0..300).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        child.try_wait().unwrap().is_some()
+    });
+    let _ = child.kill();
+    assert!(has_ended);
 }
 
 #[test]
