@@ -91,9 +91,7 @@ fn a_terminal_that_closes_with_no_signal_ends_it() {
     command.set_controlling_tty(false);
     let mut child = pair.slave.spawn_command(command).unwrap();
     let drawn = BufReader::new(pair.master.try_clone_reader().unwrap()).split(b'\x1b');
-    assert!(
-        drawn.map(Result::unwrap).any(|piece| String::from_utf8_lossy(&piece).contains("words"))
-    );
+    assert!(drawn.map(Result::unwrap).any(|piece| String::from_utf8_lossy(&piece).contains("Ln ")));
     drop(pair);
     let has_ended = (0..300).any(|_| {
         std::thread::sleep(std::time::Duration::from_millis(100));
