@@ -49,7 +49,7 @@ fn call_sites(
         document.wait_for_scan(file, meter)?;
         let bytes = 0..document.index(file).scanned_bytes();
         document.visit_mentions(file, bytes, name, meter, |caller| {
-            let calls = caller.function().into_iter().flat_map(|function| &function.calls);
+            let calls = caller.calls().iter();
             for call in calls.filter(|call| call.name.is_some_and(|span| caller.str(span) == name))
             {
                 match wanted(caller, call) {

@@ -38,10 +38,8 @@ impl Sources {
         for (index, statement) in (0..).zip(&function.statements) {
             let lines =
                 unit.text.line_at(statement.span.start)..unit.text.line_at(statement.span.end) + 1;
-            let floor = unit
-                .part_at(lines.start)
-                .map_or(0, |part| unit.model.parts[part].lines.start)
-                .max(previous_end);
+            let floor =
+                unit.part_on(lines.start).map_or(0, |part| part.lines.start).max(previous_end);
             // A block's exit stays in sight.
             let is_exit = matches!(
                 statement.kind,

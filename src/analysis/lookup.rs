@@ -26,9 +26,7 @@ pub(crate) fn statements_at(
         meter.spend(region.bytes())?;
         let unit = document.unit(&region);
         let annotations = document.annotations(&unit, meter)?;
-        for (index, statement) in
-            unit.function().into_iter().flat_map(|function| function.statements.iter().enumerate())
-        {
+        for (index, statement) in unit.statements().iter().enumerate() {
             let mut places = annotations
                 .stack_of(index)
                 .enumerate()

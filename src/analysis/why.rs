@@ -132,11 +132,7 @@ impl Tracer<'_> {
         let unit = &node.unit;
         let writers = self.writers.entry(unit.region.place()).or_insert_with(|| {
             let mut writers: FxHashMap<SymbolId, Vec<usize>> = FxHashMap::default();
-            for (index, statement) in unit
-                .function()
-                .into_iter()
-                .flat_map(|function| function.statements.iter().enumerate())
-            {
+            for (index, statement) in unit.statements().iter().enumerate() {
                 for id in unit.accessed(statement, Access::Writes).chain(statement.stores_to) {
                     writers.entry(id).or_default().push(index);
                 }
@@ -164,8 +160,7 @@ impl Tracer<'_> {
             return Ok(Vec::new());
         };
         let unit = self.document.unit(&body);
-        let statements =
-            unit.function().into_iter().flat_map(|function| function.statements.iter().enumerate());
+        let statements = unit.statements().iter().enumerate();
         let returns = statements.filter(|(_, statement)| statement.kind == StatementKind::Return);
         Ok(returns
             .map(|(index, _)| Node { unit: Arc::clone(&unit), subject: Subject::Statement(index) })

@@ -81,7 +81,7 @@ pub(super) fn write_calls(
     while let Some(caller) = roots.pop() {
         writeln!(out, "  f{} [label=\"{}\"];", caller.id, escaped(&document.caption(&caller)))?;
         let unit = document.unit(&caller);
-        let calls = unit.function().into_iter().flat_map(|function| &function.calls);
+        let calls = unit.calls().iter();
         let mut targets = BTreeSet::new();
         for call in calls.filter(|call| matches!(call.kind, CallKind::Direct | CallKind::Indirect))
         {

@@ -1,4 +1,4 @@
-//! `irdive export`: the model as JSON. docs/commands.md describes the fields.
+//! `irdive export`: the model as JSON. docs/json.md describes the fields.
 
 use std::io::Write;
 
@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use crate::analysis::{Facts, Severity};
 use crate::dialect::Role;
 use crate::document::{Document, Loaded, Meter, Region};
-use crate::model::{self, Annotations, CallKind, Flag, Owner, SourceLine, SymbolId, Variable};
+use crate::model::{self, Annotations, CallKind, Flag, SourceLine, SymbolId, Variable};
 
 const SCHEMA: u32 = 1;
 
@@ -138,9 +138,9 @@ impl<'a> Exporter<'a> {
         let flow = &self.facts.flow;
         let block = &function.blocks[index];
         let name_of = |block: u32| self.unit.str(function.blocks[block as usize].name);
-        let successor = |&label: &SymbolId| match self.unit.symbol(label).owner {
-            Owner::Block(block) => name_of(block),
-            _ => self.unit.name_of(label)[1..].trim_matches('"'),
+        let successor = |&label: &SymbolId| match self.unit.block_of(label) {
+            Some(block) => name_of(block),
+            None => self.unit.name_of(label)[1..].trim_matches('"'),
         };
         Block {
             name: Some(self.unit.str(block.name)).filter(|name| !name.is_empty()),

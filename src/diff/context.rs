@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::dialect::{Role, Rules, Skimmed};
@@ -65,7 +66,7 @@ impl Context {
             return Arc::default();
         }
         let scope = document.index(region.file).scope_of(region);
-        let mut tables = self.tables.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tables = self.tables.lock();
         let slot = Arc::clone(tables.entry((region.file, scope.start)).or_default());
         drop(tables);
         Arc::clone(slot.get_or_init(|| Arc::new(Numbered::read(document, region.file, scope))))

@@ -45,9 +45,7 @@ pub(super) fn pair_regions(document: &Document, sides: &mut [Vec<Named>; 2]) -> 
             .each_ref()
             .map(|side| side.iter().map(|each| (each.kind(), each.stem.clone(), stage(each))));
         for ([old, new], _) in runs(keys).into_iter().filter(|&(_, same)| same) {
-            old.zip(new).for_each(|(old, new)| {
-                (sides[0][old].partner, sides[1][new].partner) = (Some(new), Some(old))
-            });
+            old.zip(new).for_each(|pair| join(sides, pair.into()));
         }
         pair_by(sides, |each| Some((each.kind(), each.stem.clone(), stage(each))));
         return true;
@@ -85,19 +83,27 @@ pub(super) fn identify(sides: &[Vec<Named>; 2], context: &mut Context) {
     }
 }
 
-/// Pairs, in order, those that are still single and have equal keys.
-fn pair_by<Key: Eq + Hash>([old, new]: &mut [Vec<Named>; 2], key: impl Fn(&Named) -> Option<Key>) {
-    let single_key =
-        |each: &Named| if each.partner.is_none() && !each.is_settled { key(each) } else { None };
+fn pair_by<Key: Eq + Hash>(sides: &mut [Vec<Named>; 2], key: impl Fn(&Named) -> Option<Key>) {
+    let is_single = |each: &Named| each.partner.is_none() && !each.is_settled;
+    let keys = sides
+        .each_ref()
+        .map(|side| side.iter().map(|each| key(Some(each).filter(|each| is_single(each))?)));
+    with_equal_keys(keys).into_iter().for_each(|pair| join(sides, pair));
+}
+
+pub(super) fn join(sides: &mut [Vec<Named>; 2], [old, new]: [usize; 2]) {
+    (sides[0][old].partner, sides[1][new].partner) = (Some(new), Some(old));
+}
+
+/// Pairs, in order, the positions that have equal keys.
+pub(super) fn with_equal_keys<Key: Eq + Hash>(
+    [old, new]: [impl Iterator<Item = Option<Key>>; 2],
+) -> Vec<[usize; 2]> {
     let mut waiting: FxHashMap<Key, VecDeque<usize>> = FxHashMap::default();
-    for (id, each) in old.iter().enumerate() {
-        if let Some(key) = single_key(each) {
-            waiting.entry(key).or_default().push_back(id);
-        }
+    for (at, key) in old.enumerate().filter_map(|(at, key)| Some((at, key?))) {
+        waiting.entry(key).or_default().push_back(at);
     }
-    for (id, each) in new.iter_mut().enumerate() {
-        if let Some(partner) = single_key(each).and_then(|key| waiting.get_mut(&key)?.pop_front()) {
-            (each.partner, old[partner].partner) = (Some(partner), Some(id));
-        }
-    }
+    new.enumerate()
+        .filter_map(|(at, key)| Some([waiting.get_mut(&key?)?.pop_front()?, at]))
+        .collect()
 }

@@ -1,11 +1,10 @@
 //! Pairs the threads of two backtraces by their stacks, and says what became of them.
 
-use std::collections::VecDeque;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::pairing::Named;
+use super::pairing::{Named, join, with_equal_keys};
 use crate::analysis::{Census, thread_list};
 use crate::document::Document;
 use crate::model::Activity;
@@ -31,8 +30,8 @@ pub(super) fn pair(
         .iter()
         .enumerate()
         .filter_map(|(old, new)| Some([named(0, old), named(1, (*new)?)]));
-    for [old, new] in pairs.collect::<Vec<_>>() {
-        (sides[0][old].partner, sides[1][new].partner) = (Some(new), Some(old));
+    for pair in pairs.collect::<Vec<_>>() {
+        join(sides, pair);
     }
     match censuses.iter().any(|census| census.threads.is_empty()) {
         true => Vec::new(),
@@ -81,16 +80,13 @@ fn partners(document: &Document, censuses: &[Census; 2]) -> Partners {
     partners
 }
 
-fn pair_by<Key: Eq + Hash>([old, new]: &mut Partners, key: impl Fn(usize, usize) -> Option<Key>) {
-    let mut waiting: FxHashMap<Key, VecDeque<usize>> = FxHashMap::default();
-    for thread in (0..old.len()).filter(|&thread| old[thread].is_none()) {
-        if let Some(key) = key(0, thread) {
-            waiting.entry(key).or_default().push_back(thread);
-        }
-    }
-    for (thread, partner) in new.iter_mut().enumerate().filter(|(_, partner)| partner.is_none()) {
-        *partner = key(1, thread).and_then(|key| waiting.get_mut(&key)?.pop_front());
-        partner.inspect(|&partner| old[partner] = Some(thread));
+fn pair_by<Key: Eq + Hash>(partners: &mut Partners, key: impl Fn(usize, usize) -> Option<Key>) {
+    let keys = |side: usize| {
+        let (key, threads) = (&key, partners[side].iter().enumerate());
+        threads.map(move |(thread, partner)| partner.is_none().then(|| key(side, thread))?)
+    };
+    for [old, new] in with_equal_keys([keys(0), keys(1)]) {
+        (partners[0][old], partners[1][new]) = (Some(new), Some(old));
     }
 }
 

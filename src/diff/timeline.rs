@@ -122,7 +122,7 @@ impl Timeline {
     fn same_text(&self, document: &Document, one: usize, other: usize) -> bool {
         let [one, other] = [one, other].map(|copy| {
             let region = &self.copies[copy];
-            (document.text_of(region, region.start..region.end), region.head as u32)
+            (document.text_of(region, region.start..region.end), u32::from(region.head))
         });
         // The line above the head is a banner, or else it may hold attributes.
         let above = |(text, head): &(Text, u32)| {
@@ -187,6 +187,11 @@ impl Timeline {
             )
         });
         pair
+    }
+
+    /// Whether a pass changed the function into this copy.
+    pub(crate) fn is_made_by_pass(&self, copy: &Region) -> bool {
+        self.steps.iter().any(|step| self.copies[step.copy] == *copy && step.base.is_some())
     }
 
     /// A step side by side. `None` for one with no base.

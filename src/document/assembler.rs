@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::index::{Entry, Index, Label};
+use super::entries::Entry;
+use super::index::Index;
 use super::recogniser::{Event, Start};
+use super::region::{Label, Traits};
 use crate::dialect::{Lead, Reach, Role, TEXT};
 
 /// A longer run of comments is text in its own right.
@@ -32,13 +34,15 @@ impl Assembler {
             match event {
                 Event::Start(start) => self.start(index, start, labels),
                 Event::Demote => self.demoted = !self.lead_has_banner,
-                Event::Strays => self.open.iter_mut().for_each(|open| open.has_strays = true),
+                Event::Strays => {
+                    self.open.iter_mut().for_each(|open| open.traits.has_strays = true)
+                }
                 Event::Margin(margin) => {
-                    self.open.iter_mut().for_each(|open| open.margin = *margin)
+                    self.open.iter_mut().for_each(|open| open.traits.margin = *margin)
                 }
                 Event::Stage(stage) => {
                     let stage = self.stage(index, &labels[stage.clone()]);
-                    self.open = self.open.map(|open| Entry { stage, ..open });
+                    self.open.iter_mut().for_each(|open| open.traits.stage = stage);
                 }
                 Event::Name(name) => {
                     if let Some(open) = self.open.as_mut().filter(|open| open.name.is_none()) {
@@ -64,28 +68,18 @@ impl Assembler {
         let mut stage = bytes(&start.stage).and_then(|stage| self.stage(index, stage));
         let (mut stage_is_next, mut is_bystander) = (start.stage_is_next, false);
         if let Some((banner, _)) =
-            self.banner.filter(|(banner, _)| banner.form.dialect == start.form.dialect)
+            self.banner.filter(|(banner, _)| banner.traits.form.dialect == start.form.dialect)
             && start.form.is_unit()
         {
             is_bystander = name
                 .zip(banner.name)
                 .is_some_and(|(own, subject)| index.label(own) != index.label(subject));
-            (name, stage) = (name.or(banner.name), stage.or(banner.stage));
-            stage_is_next = banner.stage_is_next;
+            (name, stage) = (name.or(banner.name), stage.or(banner.traits.stage));
+            stage_is_next = banner.traits.stage_is_next;
         }
         let (form, margin) = (start.form, start.margin);
-        self.open = Some(Entry {
-            start: start.offset,
-            line,
-            form,
-            name,
-            stage,
-            stage_is_next,
-            is_bystander,
-            head: 0,
-            has_strays: false,
-            margin,
-        });
+        let traits = Traits { form, stage, stage_is_next, is_bystander, margin, ..Traits::TEXT };
+        self.open = Some(Entry { start: start.offset, line, name, traits });
     }
 
     fn stage(&mut self, index: &mut Index, stage: &[u8]) -> Option<Label> {
@@ -99,16 +93,16 @@ impl Assembler {
 
     /// Ends the open region, or the text that starts the file, before this offset and line.
     fn close(&mut self, index: &mut Index, end: u64, end_line: u64) {
-        let Some(mut entry) = self.open.take().or((end > 0).then_some(Entry::FIRST_TEXT)) else {
+        let Some(mut entry) = self.open.take().or((end > 0).then_some(Entry::text_at(0, 0))) else {
             return;
         };
-        let is_long_lead =
-            entry.form.role == Role::Lead(Lead::Comment) && end_line - entry.line > LONGEST_LEAD;
+        let is_long_lead = entry.traits.form.role == Role::Lead(Lead::Comment)
+            && end_line - entry.line > LONGEST_LEAD;
         if std::mem::take(&mut self.demoted) || is_long_lead {
             entry = entry.as_text();
         }
         let next = (end, end_line);
-        match entry.form.role {
+        match entry.traits.form.role {
             Role::Lead(lead) => self.add_lead(index, entry, lead),
             Role::Text | Role::Furniture | Role::Annex { .. } => {
                 self.flush_lead(index, (entry.start, entry.line));
@@ -117,15 +111,11 @@ impl Assembler {
             }
             Role::Function | Role::Thread | Role::Declarations(_) => {
                 if let Some(lead) = self.lead.filter(|lead| {
-                    lead.form.dialect == entry.form.dialect
+                    lead.traits.form.dialect == entry.traits.form.dialect
                         && entry.line - lead.line <= 2 * LONGEST_LEAD
                 }) {
-                    entry = Entry {
-                        start: lead.start,
-                        line: lead.line,
-                        head: (entry.line - lead.line) as u8,
-                        ..entry
-                    };
+                    entry.traits.head = (entry.line - lead.line) as u8;
+                    (entry.start, entry.line) = (lead.start, lead.line);
                     self.lead = None;
                 }
                 self.flush_lead(index, (entry.start, entry.line));
@@ -137,7 +127,8 @@ impl Assembler {
 
     fn add_lead(&mut self, index: &mut Index, entry: Entry, lead: Lead) {
         let follows_banner = self.lead_has_banner && self.lead.is_some();
-        let is_foreign = self.lead.is_some_and(|lead| lead.form.dialect != entry.form.dialect);
+        let is_foreign =
+            self.lead.is_some_and(|lead| lead.traits.form.dialect != entry.traits.form.dialect);
         if is_foreign || follows_banner && matches!(lead, Lead::Banner(_)) {
             self.flush_lead(index, (entry.start, entry.line));
         }
@@ -161,7 +152,7 @@ impl Assembler {
     }
 
     fn push(&mut self, index: &mut Index, entry: Entry, next: (u64, u64)) {
-        let starts_scope = *entry.form != TEXT && std::mem::take(&mut self.scope_starts);
+        let starts_scope = *entry.traits.form != TEXT && std::mem::take(&mut self.scope_starts);
         index.push(entry, next, starts_scope);
     }
 }

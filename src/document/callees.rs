@@ -1,7 +1,5 @@
 //! Which body a call leads to.
 
-use std::sync::PoisonError;
-
 use super::{Document, Loaded, Meter, Place, Position, Region, Stopped};
 use crate::dialect::{Fit, Role};
 use crate::model::{Call, CallKind, Owner, SymbolKind};
@@ -25,7 +23,7 @@ impl Callees {
 impl Document {
     /// Records where a call leads, which names and types alone may leave open.
     pub(crate) fn link(&self, site: Position, body: Place) {
-        self.links.lock().unwrap_or_else(PoisonError::into_inner).insert(site, body);
+        self.links.lock().insert(site, body);
     }
 
     pub(crate) fn callees(
@@ -34,12 +32,7 @@ impl Document {
         call: &Call,
         meter: &Meter,
     ) -> Result<Callees, Stopped> {
-        let linked = self
-            .links
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(&caller.position(call.site.start))
-            .copied();
+        let linked = self.links.lock().get(&caller.position(call.site.start)).copied();
         if let Some(body) = linked {
             return Ok(Callees { fitting: vec![self.region_at(body)], others: Vec::new() });
         }

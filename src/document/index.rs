@@ -1,117 +1,20 @@
 //! What the scan keeps of a file: a few dozen bytes a region, and one checkpoint a page.
 
 use std::hash::BuildHasher;
-use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use rustc_hash::FxBuildHasher;
 
-use super::Place;
-use crate::dialect::{Form, Role, TEXT};
-use crate::source::{Margin, Text, printable};
+use super::entries::{Entries, Entry};
+use super::region::{Label, Region, Traits};
+use crate::dialect::Role;
+use crate::source::printable;
 
-/// A name or stage, as a position in the index's text of them.
-pub(super) type Label = NonZeroU32;
-
-/// Regions tile the file, so each ends where the next starts.
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub(super) start: u64,
-    /// Lines before it.
-    pub(super) line: u64,
-    pub(super) form: &'static Form,
-    pub(super) name: Option<Label>,
-    pub(super) stage: Option<Label>,
-    pub(super) stage_is_next: bool,
-    pub(super) is_bystander: bool,
-    /// Lines of banners and comments before the unit's own first line.
-    pub(super) head: u8,
-    pub(super) has_strays: bool,
-    pub(super) margin: Margin,
-}
-
-impl Entry {
-    pub(super) const FIRST_TEXT: Self = Self {
-        start: 0,
-        line: 0,
-        form: &TEXT,
-        name: None,
-        stage: None,
-        stage_is_next: false,
-        is_bystander: false,
-        head: 0,
-        has_strays: false,
-        margin: Margin::NONE,
-    };
-
-    pub(super) fn as_text(&self) -> Self {
-        Self {
-            start: self.start,
-            line: self.line,
-            margin: if *self.form == TEXT { self.margin } else { Margin::NONE },
-            ..Self::FIRST_TEXT
-        }
-    }
-}
-
-/// A unit, or a stretch of anything else.
-#[derive(Clone, Copy)]
-pub(crate) struct Region {
-    pub(crate) file: usize,
-    pub(crate) id: usize,
-    pub(crate) form: &'static Form,
-    pub(crate) start: u64,
-    pub(crate) end: u64,
-    /// Lines before it.
-    pub(crate) first_line: u64,
-    pub(crate) line_count: u64,
-    /// Lines of banners and comments before the unit's own first line.
-    pub(crate) head: u64,
-    pub(super) margin: Margin,
-    /// Whether lines that its form does not know stand among its own.
-    pub(super) has_strays: bool,
-    name: Option<Label>,
-    stage: Option<Label>,
-    /// Whether its stage names the pass about to run, and not the one that just did.
-    pub(crate) stage_is_next: bool,
-    /// Whether the banner above it is about another function.
-    pub(crate) is_bystander: bool,
-}
-
-impl Region {
-    pub(crate) fn place(&self) -> Place {
-        Place { file: self.file, offset: self.start }
-    }
-
-    /// Some of its lines, repaired as far as they can be on their own.
-    pub(super) fn clean(&self, raw: &[u8]) -> Text {
-        if *self.form == TEXT {
-            Text::new(raw, self.margin)
-        } else {
-            Text::of_dump(raw, self.margin, &[])
-        }
-    }
-
-    pub(crate) fn bytes(&self) -> u64 {
-        self.end - self.start
-    }
-
-    /// The unit's own first line, counted from 1.
-    pub(crate) fn line_number(&self) -> u64 {
-        self.first_line + self.head + 1
-    }
-}
-
-impl PartialEq for Region {
-    fn eq(&self, other: &Self) -> bool {
-        self.place() == other.place()
-    }
-}
-
+#[derive(Default)]
 pub(crate) struct Index {
     file: usize,
-    entries: Vec<Entry>,
+    entries: Entries,
     /// The offset and line at which the entries end. What the scan has passed beyond that is shown
     /// as one region of text until its end is known.
     settled: (u64, u64),
@@ -176,22 +79,7 @@ impl Index {
     }
 
     pub(super) fn new(file: usize) -> Self {
-        Self {
-            file,
-            entries: Vec::new(),
-            settled: (0, 0),
-            scanned: (0, 0),
-            complete: false,
-            pages: Vec::new(),
-            labels: String::new(),
-            latest_label: None,
-            scopes: Vec::new(),
-            declarations: Vec::new(),
-            name_table: OnceLock::new(),
-            functions: 0,
-            staged_functions: 0,
-            threads: 0,
-        }
+        Self { file, ..Self::default() }
     }
 
     pub(crate) fn is_complete(&self) -> bool {
@@ -218,53 +106,26 @@ impl Index {
         self.threads
     }
 
-    /// At least 1: an empty file is one empty region.
     /// The regions whose ends are known.
     pub(crate) fn settled_count(&self) -> usize {
         self.entries.len()
     }
 
+    /// At least 1: an empty file is one empty region.
     pub(crate) fn region_count(&self) -> usize {
-        self.entries.len() + usize::from(self.settled.0 < self.scanned.0 || self.entries.is_empty())
+        self.entries.len() + usize::from(self.settled.0 < self.scanned.0 || self.entries.len() == 0)
     }
 
     pub(crate) fn region(&self, id: usize) -> Region {
-        let tail = Entry { start: self.settled.0, line: self.settled.1, ..Entry::FIRST_TEXT };
-        let entry = self.entries.get(id).unwrap_or(&tail);
+        let tail = Entry::text_at(self.settled.0, self.settled.1);
+        let Entry { start, line, name, traits } = self.entries.get(id).unwrap_or(tail);
         let (end, end_line) = match self.entries.get(id + 1) {
             Some(next) => (next.start, next.line),
             None if id < self.entries.len() => self.settled,
             None => self.scanned,
         };
-        let Entry {
-            start,
-            line,
-            form,
-            name,
-            stage,
-            stage_is_next,
-            is_bystander,
-            head,
-            has_strays,
-            margin,
-        } = *entry;
         let line_count = end_line.saturating_sub(line);
-        Region {
-            file: self.file,
-            id,
-            form,
-            start,
-            end,
-            first_line: line,
-            line_count,
-            head: head.into(),
-            margin,
-            has_strays,
-            name,
-            stage,
-            stage_is_next,
-            is_bystander,
-        }
+        Region { file: self.file, id, start, end, first_line: line, line_count, name, traits }
     }
 
     pub(crate) fn regions(&self, ids: Range<usize>) -> impl DoubleEndedIterator<Item = Region> {
@@ -290,7 +151,7 @@ impl Index {
 
     fn last_region_where(&self, past_entries: bool, holds: impl Fn(&Entry) -> bool) -> Region {
         let count =
-            if past_entries { self.region_count() } else { self.entries.partition_point(holds) };
+            if past_entries { self.region_count() } else { self.entries.count_while(holds) };
         self.region(count.saturating_sub(1))
     }
 
@@ -323,8 +184,12 @@ impl Index {
 
     /// In file order.
     pub(crate) fn units_named(&self, name: &str) -> Vec<Region> {
-        let is_named =
-            |&id: &usize| self.entries[id].name.is_some_and(|label| self.label(label) == name);
+        let is_named = |&id: &usize| {
+            self.entries
+                .get(id)
+                .and_then(|entry| entry.name)
+                .is_some_and(|label| self.label(label) == name)
+        };
         let Some(table) = self.complete.then(|| self.name_table.get_or_init(|| self.name_table()))
         else {
             return (0..self.entries.len()).filter(is_named).map(|id| self.region(id)).collect();
@@ -377,20 +242,21 @@ impl Index {
     /// Adds a region that ends before the offset and line in `next`.
     pub(super) fn push(&mut self, entry: Entry, next: (u64, u64), starts_scope: bool) {
         self.settled = next;
+        let Traits { form, margin, stage, .. } = entry.traits;
         let continues =
-            |last: &Entry| last.form == entry.form && last.margin == entry.margin && !starts_scope;
-        if matches!(entry.form.role, Role::Text | Role::Declarations(_))
+            |last: Entry| (last.traits.form, last.traits.margin) == (form, margin) && !starts_scope;
+        if matches!(form.role, Role::Text | Role::Declarations(_))
             && self.entries.last().is_some_and(continues)
         {
             return;
         }
         let id = self.entries.len();
         self.scopes.extend(starts_scope.then_some(id));
-        match entry.form.role {
+        match form.role {
             Role::Declarations(_) => self.declarations.push(id),
             Role::Function => {
                 self.functions += 1;
-                self.staged_functions += usize::from(entry.stage.is_some());
+                self.staged_functions += usize::from(stage.is_some());
             }
             Role::Thread => self.threads += 1,
             _ => {}

@@ -1,12 +1,19 @@
 //! The open files: their background scans, their indexes, and sections parsed on demand.
 
 mod assembler;
+mod cache;
 mod callees;
+mod entries;
 mod globals;
 mod index;
+mod loaded;
 mod meter;
 mod naming;
+mod parsing;
+mod pattern;
+mod reading;
 mod recogniser;
+mod region;
 mod scan;
 mod search;
 mod sections;
@@ -15,20 +22,26 @@ mod tests;
 mod unwrapping;
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 use anyhow::Result;
+use parking_lot::{Condvar, Mutex, RwLock, RwLockReadGuard};
 use rustc_hash::FxHashMap;
 
 pub(crate) use callees::Callees;
-pub(crate) use index::{Index, Region};
+pub(crate) use index::Index;
+pub(crate) use loaded::Loaded;
 pub(crate) use meter::{Meter, Stopped};
-pub(crate) use search::{Direction, Pattern};
-pub(crate) use sections::Loaded;
+pub(crate) use pattern::Pattern;
+pub(crate) use region::Region;
+pub(crate) use search::Direction;
 
 use crate::source::Source;
+
+/// How soon a wait notices that it was cancelled.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 
 /// The start of a line, which stays valid whatever the scan finds later.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,7 +59,7 @@ pub(crate) struct Position {
 
 pub(crate) struct Document {
     files: Vec<Arc<File>>,
-    cache: Mutex<sections::Cache>,
+    cache: Mutex<cache::Cache>,
     /// Call sites whose bodies are known for certain.
     links: Mutex<FxHashMap<Position, Place>>,
 }
@@ -60,12 +73,6 @@ struct File {
     /// Whether all that the source had at first is scanned. A lull in a pipe is no end.
     has_ended: AtomicBool,
     chunk_bytes: usize,
-}
-
-impl File {
-    fn paused(&self) -> MutexGuard<'_, scan::Paused> {
-        self.paused.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Document {
@@ -96,7 +103,7 @@ impl Document {
     /// Adds whole lines to a source that was made empty, scans them, and returns where they lie.
     pub(crate) fn append(&self, file: usize, text: &str) -> std::io::Result<Range<u64>> {
         let file = &self.files[file];
-        let mut paused = file.paused();
+        let mut paused = file.paused.lock();
         let bytes = file.source.append(text)?;
         scan::run(file, &mut paused);
         Ok(bytes)
@@ -105,9 +112,9 @@ impl Document {
     /// Scans what has been added to a file on disk, unless a scan is under way.
     pub(crate) fn take_in_growth(&self, file: usize) {
         let file = Arc::clone(&self.files[file]);
-        if file.paused.try_lock().is_ok() {
+        if file.paused.try_lock().is_some() {
             std::thread::spawn(move || {
-                let mut paused = file.paused();
+                let mut paused = file.paused.lock();
                 file.source.take_in_growth();
                 scan::run(&file, &mut paused);
             });
@@ -129,7 +136,7 @@ impl Document {
 
     /// Holds up the scan, so keep it briefly and never take two.
     pub(crate) fn index(&self, file: usize) -> RwLockReadGuard<'_, Index> {
-        self.files[file].index.read().unwrap_or_else(PoisonError::into_inner)
+        self.files[file].index.read()
     }
 
     pub(crate) fn region_at(&self, place: Place) -> Region {
@@ -146,7 +153,7 @@ impl Document {
 
     /// Whether a scan or a large parse is under way.
     pub(crate) fn is_busy(&self) -> bool {
-        self.is_scanning() || self.is_parsing()
+        self.is_scanning() || self.cache.lock().is_parsing()
     }
 
     pub(crate) fn has_functions(&self) -> bool {
@@ -165,16 +172,13 @@ impl Document {
         ready: impl Fn(&Index) -> bool,
     ) -> Result<(), Stopped> {
         let (lock, advanced) = &self.files[file].advanced;
-        let mut guard = lock.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut guard = lock.lock();
         while !{
             let index = self.index(file);
             index.is_complete() || ready(&index)
         } {
             meter.may_wait()?;
-            guard = advanced
-                .wait_timeout(guard, Duration::from_millis(20))
-                .unwrap_or_else(PoisonError::into_inner)
-                .0;
+            advanced.wait_for(&mut guard, BETWEEN_LOOKS);
         }
         Ok(())
     }
@@ -187,10 +191,10 @@ impl Document {
     /// Blocks for a moment, unless a file has more than `regions`. Returns whether it has ended.
     pub(crate) fn wait_for_more(&self, file: usize, regions: usize) -> bool {
         let (own, (lock, advanced)) = (&self.files[file], &self.files[file].advanced);
-        let guard = lock.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut guard = lock.lock();
         let has_ended = own.has_ended.load(Relaxed);
         if !has_ended && self.index(file).settled_count() <= regions {
-            drop(advanced.wait_timeout(guard, Duration::from_millis(20)));
+            advanced.wait_for(&mut guard, BETWEEN_LOOKS);
         }
         has_ended
     }

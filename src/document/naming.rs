@@ -1,10 +1,23 @@
-//! Finds units by what people call them.
+//! What units are called, and finding them by that.
 
 use super::{Document, Meter, Region, Stopped};
 use crate::dialect::Role;
 use crate::model::{bare_name, demangle, readable};
 
 impl Document {
+    /// What to call a region on the screen.
+    pub(crate) fn caption(&self, region: &Region) -> String {
+        let name = self.name_of(region);
+        let head = region.form.is_unit().then(|| self.head_text(region));
+        let caption = head.and_then(|head| (region.form.caption)(name.as_deref(), &head));
+        caption.or_else(|| name.map(|name| readable(&name).into_owned())).unwrap_or_else(|| {
+            match region.form.is_unit() {
+                true => format!("{} at line {}", region.form.noun, region.line_number()),
+                false => region.form.noun.to_owned(),
+            }
+        })
+    }
+
     /// The bodies that a frame's function may be. Debuggers and demanglers spell templates and
     /// parameters differently, so those decide only where they agree.
     pub(crate) fn bodies_of_frame(

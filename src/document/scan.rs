@@ -7,8 +7,9 @@
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
 
 use super::File;
 use super::assembler::Assembler;
@@ -50,8 +51,8 @@ pub(super) fn run(file: &File, paused: &mut Paused) {
         }
         scan.work();
     });
-    let mut merge = scan.merge.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let paused = scan.paused.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut merge = scan.merge.into_inner();
+    let paused = scan.paused.into_inner();
     file.update_index(|index| {
         if !index.is_complete() {
             *paused = Paused { merge: merge.clone(), mark: index.mark() };
@@ -64,8 +65,8 @@ pub(super) fn run(file: &File, paused: &mut Paused) {
 pub(super) fn run_to_end(file: &File) {
     loop {
         let is_last_run = file.source.final_len().is_some();
-        run(file, &mut file.paused());
-        let scanned = file.index.read().unwrap_or_else(PoisonError::into_inner).scanned_bytes();
+        run(file, &mut file.paused.lock());
+        let scanned = file.index.read().scanned_bytes();
         if is_last_run || file.source.wait_for_more_than(scanned, Duration::MAX) <= scanned {
             return file.update_index(|_| file.has_ended.store(true, Relaxed));
         }
@@ -85,7 +86,7 @@ impl Merge {
 
 impl File {
     fn update_index(&self, change: impl FnOnce(&mut Index)) {
-        change(&mut self.index.write().unwrap_or_else(PoisonError::into_inner));
+        change(&mut self.index.write());
         let _waiters_are_asleep = self.advanced.0.lock();
         self.advanced.1.notify_all();
     }
@@ -146,11 +147,8 @@ impl Scan<'_> {
                 (chunk.lines, chunk.ends) = (0..0, Vec::new());
             }
             let guess = chunk.guess();
-            let merge = self.merge.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut merge = self
-                .turn
-                .wait_while(merge, |merge| merge.next != range.start)
-                .unwrap_or_else(PoisonError::into_inner);
+            let mut merge = self.merge.lock();
+            self.turn.wait_while(&mut merge, |merge| merge.next != range.start);
             if !chunk.lines.is_empty() {
                 self.merge(&mut merge, &chunk, &guess);
             }
@@ -161,7 +159,7 @@ impl Scan<'_> {
     }
 
     fn claim(&self) -> Option<Range<u64>> {
-        let mut claimed = self.claimed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut claimed = self.claimed.lock();
         let start = (*claimed)?;
         let end = self
             .file
@@ -190,8 +188,7 @@ impl Scan<'_> {
         self.file.update_index(|index| {
             merge.rewinds_to.take().inspect(|mark| index.rewind(mark));
             if is_last {
-                **self.paused.lock().unwrap_or_else(PoisonError::into_inner) =
-                    Paused { merge: merge.clone(), mark: index.mark() };
+                **self.paused.lock() = Paused { merge: merge.clone(), mark: index.mark() };
             }
             merge.state = if agreed_from.is_some() { guessed.state } else { truth.state };
             merge.assembler.add(index, &truth.events, &truth.labels);

@@ -8,9 +8,9 @@ mod variant;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
 pub(crate) use variant::{Typed, Variant};
 
@@ -90,10 +90,6 @@ impl Julia {
         self.log(usize::MAX)
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(crate) fn file(&self) -> usize {
         self.file
     }
@@ -116,7 +112,7 @@ impl Julia {
 
     /// Runs the user's files and code, unless that is done. Returns the folders of Julia's own source.
     pub(crate) fn prepare(&self, meter: &Meter) -> Result<Vec<PathBuf>> {
-        let mut prepared = self.prepared.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut prepared = self.prepared.lock();
         if prepared.is_none() {
             // This goes on when the wait is given up, so that no code of the user's runs twice.
             let patient = &Meter::unlimited();
@@ -181,7 +177,7 @@ impl Julia {
     }
 
     pub(crate) fn fetched_at(&self, place: Place) -> Option<Fetched> {
-        let state = self.state();
+        let state = self.state.lock();
         state
             .fetched
             .iter()
@@ -218,11 +214,11 @@ impl Julia {
         variant: Variant,
         meter: &Meter,
     ) -> Result<Place> {
-        let reloads = self.state().reloads;
+        let reloads = self.state.lock().reloads;
         let is_wanted = |fetched: &&Fetched| {
             (fetched.instance, fetched.variant, fetched.reloads) == (instance, variant, reloads)
         };
-        if let Some(known) = self.state().fetched.iter().find(is_wanted) {
+        if let Some(known) = self.state.lock().fetched.iter().find(is_wanted) {
             return Ok(known.place);
         }
         let [body, text] = self.text(instance, variant, true, meter)?;
@@ -235,7 +231,7 @@ impl Julia {
             .last();
         let place =
             unit.map_or(Place { file: self.file, offset: bytes.start }, |unit| unit.place());
-        self.state().fetched.push(Fetched { instance, variant, reloads, place, bytes, body });
+        self.state.lock().fetched.push(Fetched { instance, variant, reloads, place, bytes, body });
         Ok(place)
     }
 
@@ -257,7 +253,7 @@ impl Julia {
 
     /// Runs the user's files again, and returns what now stands for a method.
     pub(crate) fn reload(&self, instance: u32, meter: &Meter) -> Result<u32> {
-        self.state().reloads += 1;
+        self.state.lock().reloads += 1;
         self.load_files(meter)?;
         self.process.ask(["revise"], meter)?;
         Ok(self

@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 
 use crate::document::Meter;
@@ -49,10 +50,6 @@ impl Shared {
     }
 }
 
-fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Process {
     pub(super) fn start(mut julia: Command) -> Result<Self> {
         let program = julia.get_program().to_string_lossy().into_owned();
@@ -85,13 +82,13 @@ impl Process {
                 .stdout
                 .take()
                 .and_then(|output| read_replies(BufReader::new(output), &for_replies).err());
-            lock(&for_replies).end();
+            for_replies.lock().end();
             let status =
                 julia.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
             for _ in (0..20).take_while(|_| !logger.is_finished()) {
                 std::thread::sleep(Duration::from_millis(10));
             }
-            let mut shared = lock(&for_replies);
+            let mut shared = for_replies.lock();
             shared.death = Some(match (refusal, &shared.version) {
                 (Some(refusal), _) => format!("{refusal:#}"),
                 (None, None) => {
@@ -106,7 +103,7 @@ impl Process {
     }
 
     pub(super) fn shared(&self) -> MutexGuard<'_, Shared> {
-        lock(&self.shared)
+        self.shared.lock()
     }
 
     /// Calls a function of the server. If the wait is given up, Julia still works on, and its reply is dropped.
@@ -169,7 +166,7 @@ fn read_replies(mut output: impl BufRead, shared: &Mutex<Shared>) -> Result<()> 
             printable(&version)
         );
     }
-    lock(shared).version = Some(printable(&version).into_owned());
+    shared.lock().version = Some(printable(&version).into_owned());
     loop {
         let (mut length, mut reply) = (String::new(), Vec::new());
         if output.read_line(&mut length).unwrap_or(0) == 0 {
@@ -181,7 +178,7 @@ fn read_replies(mut output: impl BufRead, shared: &Mutex<Shared>) -> Result<()> 
             .read_to_end(&mut reply)?;
         let mut fields =
             reply.split(|&byte| byte == 0).map(|field| String::from_utf8_lossy(field).into_owned());
-        if let Some(waiting) = fields.next().and_then(|id| lock(shared).waiting.remove(&id)) {
+        if let Some(waiting) = fields.next().and_then(|id| shared.lock().waiting.remove(&id)) {
             let _ = waiting.send(fields.collect());
         }
     }
@@ -197,7 +194,7 @@ fn read_log(log: impl Read, shared: &Mutex<Shared>) {
     {
         let clean =
             Text::new(&std::mem::take(&mut line), Margin::NONE).line(0).replace('\t', "    ");
-        let log = &mut lock(shared).log;
+        let log = &mut shared.lock().log;
         if log.len() == LOG_LINES {
             log.pop_front();
         }

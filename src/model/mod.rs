@@ -171,6 +171,20 @@ impl Section {
         self.model.thread()
     }
 
+    /// None outside a function.
+    pub(crate) fn statements(&self) -> &[Statement] {
+        self.function().map_or(&[], |function| &function.statements)
+    }
+
+    pub(crate) fn calls(&self) -> &[Call] {
+        self.function().map_or(&[], |function| &function.calls)
+    }
+
+    /// A frame's function with no scopes or parameters, or `??`.
+    pub(crate) fn brief_name(&self, frame: &Frame) -> String {
+        own_name(&readable(frame.function.map_or("??", |name| self.str(name)))).to_owned()
+    }
+
     /// A frame's file and line, else its library, with so many folders.
     pub(crate) fn place_of(&self, frame: &Frame, folders: u8) -> Option<String> {
         let end = |path: Span| path_end(self.str(path), folders);
@@ -221,8 +235,7 @@ impl Section {
     }
 
     pub(crate) fn block_on(&self, line: u32) -> Option<u32> {
-        let kind = self.model.parts[self.part_at(line)?].kind;
-        if let PartKind::Block(block) = kind { Some(block) } else { None }
+        if let PartKind::Block(block) = self.part_on(line)?.kind { Some(block) } else { None }
     }
 
     /// The values, arguments and variables that a statement accesses in this way, in text order.
@@ -236,11 +249,20 @@ impl Section {
         tokens.filter_map(|token| token.symbol).filter(|&id| self.symbol(id).kind.is_data())
     }
 
-    /// The index of the part that holds a line.
-    pub(crate) fn part_at(&self, line: u32) -> Option<usize> {
+    pub(crate) fn part_on(&self, line: u32) -> Option<&Part> {
         let parts = &self.model.parts;
-        let index = parts.partition_point(|part| part.lines.end <= line);
-        parts.get(index).is_some_and(|part| part.lines.contains(&line)).then_some(index)
+        parts
+            .get(parts.partition_point(|part| part.lines.end <= line))
+            .filter(|part| part.lines.contains(&line))
+    }
+
+    /// The position in its thread of the frame that holds a line.
+    pub(crate) fn frame_on(&self, line: u32) -> Option<usize> {
+        if let PartKind::Frame(frame) = self.part_on(line)?.kind {
+            Some(frame as usize)
+        } else {
+            None
+        }
     }
 
     /// The line that stands for a part.
@@ -250,7 +272,7 @@ impl Section {
 
     pub(crate) fn statement_index_on(&self, line: u32) -> Option<usize> {
         let span = self.text.line_span(line);
-        let statements = &self.function()?.statements;
+        let statements = self.statements();
         let index = statements.partition_point(|statement| statement.span.end < span.start);
         statements
             .get(index)
@@ -259,15 +281,13 @@ impl Section {
     }
 
     pub(crate) fn statement_on(&self, line: u32) -> Option<&Statement> {
-        Some(&self.function()?.statements[self.statement_index_on(line)?])
+        Some(&self.statements()[self.statement_index_on(line)?])
     }
 
-    /// The calls whose callee is named on a line.
+    /// The calls whose callee is named within `span`.
     pub(crate) fn calls_in(&self, span: Span) -> &[Call] {
-        let Some(function) = self.function() else { return &[] };
-        let first = function.calls.partition_point(|call| call.site.start < span.start);
-        let count = function.calls[first..].partition_point(|call| call.site.start < span.end);
-        &function.calls[first..first + count]
+        let before = |at: u32| self.calls().partition_point(|call| call.site.start < at);
+        &self.calls()[before(span.start)..before(span.end.max(span.start))]
     }
 
     pub(crate) fn call_of(&self, statement: &Statement) -> Option<&Call> {

@@ -4,10 +4,10 @@
 //! recognisable, so numbers and signs that belong to a dump are left alone.
 
 /// Layers, from the outermost. A line that lacks one is left as it is there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Margin([Option<Layer>; 4]);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Layer {
     /// `17. text`
     Dotted,

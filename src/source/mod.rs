@@ -9,6 +9,7 @@ mod lines;
 mod locator;
 mod margin;
 mod origin;
+mod pagers;
 mod text;
 
 pub(crate) use escapes::{clean_line, may_need_cleaning, printable};
@@ -17,7 +18,8 @@ pub(crate) use lines::find_line_ends;
 pub(crate) use locator::Locator;
 pub(crate) use margin::Margin;
 pub(crate) use origin::Change;
-pub(crate) use text::{Join, Span, Text, ends_in_pager_prompt};
+pub(crate) use pagers::ends_in_pager_prompt;
+pub(crate) use text::{Join, Span, Text};
 
 /// Longer lines are shown up to this length, as plain text.
 pub(crate) const MAX_LINE_BYTES: usize = 64 << 20;

@@ -90,12 +90,10 @@ fn shape(section: &Loaded, line: u32) -> String {
     if line >= section.text.line_count() {
         return String::new();
     }
-    let (span, tokens) = (section.text.line_span(line), section.tokens());
+    let span = section.text.line_span(line);
     let is_local = |id: SymbolId| !section.symbol(id).kind.is_global();
-    let is_in_local_name = |at: u32| {
-        let token = tokens.get(tokens.partition_point(|token| token.span.end <= at));
-        token.is_some_and(|token| token.span.contains(at) && token.symbol.is_some_and(is_local))
-    };
+    let is_in_local_name =
+        |at: u32| section.token_at(at).and_then(|token| token.symbol).is_some_and(is_local);
     let characters = section.str(span).char_indices().take(LONGEST_KEPT);
     let blanked: String = characters
         .map(

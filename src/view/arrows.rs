@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::View;
 use super::folding::FoldKind;
-use super::scroll::ScreenLine;
-use crate::model::{Owner, PartKind};
+use super::screen::ScreenLine;
+use crate::model::PartKind;
 
 const LANES: usize = 3;
 /// The lanes, and a column for arrowheads.
@@ -107,7 +107,7 @@ impl View {
 
     fn heads_loop(&self, line: &ScreenLine) -> bool {
         let cell = line.row.cell(0);
-        let part = cell.section.part_at(cell.line).map(|part| &cell.section.model.parts[part]);
+        let part = cell.section.part_on(cell.line);
         let part = part.filter(|part| {
             cell.section.head_of(part) == cell.line && !line.continues && !line.is_pinned
         });
@@ -121,9 +121,8 @@ fn branches_from(lines: &[ScreenLine], from: usize) -> Vec<Branch> {
     let line = &lines[from];
     let cell = line.row.cell(0);
     let section = &cell.section;
-    let block = section.part_at(cell.line).map(|part| section.model.parts[part].kind);
-    let (Some(PartKind::Block(index)), Some(function), false) =
-        (block, section.function(), line.continues || line.is_pinned)
+    let (Some(index), Some(function), false) =
+        (section.block_on(cell.line), section.function(), line.continues || line.is_pinned)
     else {
         return Vec::new();
     };
@@ -135,15 +134,10 @@ fn branches_from(lines: &[ScreenLine], from: usize) -> Vec<Branch> {
             .last()
             .is_some_and(|last| section.text.line_at(last.span.start) == cell.line),
     };
-    let targets =
-        block.successors.iter().filter(|_| leaves_here).filter_map(|&label| {
-            match section.symbol(label).owner {
-                Owner::Block(target) if target != index + 1 => {
-                    Some(function.blocks[target as usize].line)
-                }
-                _ => None,
-            }
-        });
+    let targets = block.successors.iter().filter(|_| leaves_here).filter_map(|&label| {
+        let target = section.block_of(label).filter(|&target| target != index + 1)?;
+        Some(function.blocks[target as usize].line)
+    });
     let branch = |target: u32| {
         let shows_target = |other: &ScreenLine| {
             let is_own = Arc::ptr_eq(&other.row.cell(0).section, section);

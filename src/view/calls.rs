@@ -1,18 +1,15 @@
-//! Descending into callees, the menu of call sites, and the tree of callers.
+//! Descending into callees, and the menu of call sites.
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::picker::{Branch, Choice, Item, Picker, count_of};
-use super::{Overlay, View};
-use crate::analysis::{Facts, MOST_SITES, Severity, Site, call_sites_named, callers};
-use crate::dialect::Role;
+use super::View;
+use super::picker::{Choice, Item, Picker};
+use crate::analysis::{Facts, MOST_SITES, Severity, Site, call_sites_named};
 use crate::diff::Comparison;
 use crate::document::{Callees, Document, Loaded, Meter, Position, Region, Stopped};
-use crate::model::{
-    Call, CallKind, SymbolKind, readable, short_name, short_type, with_readable_names,
-};
+use crate::model::{Call, CallKind, SymbolKind, readable, short_name, short_type};
 use crate::words::counted;
 
 enum Callee {
@@ -150,76 +147,6 @@ impl View {
             self.descend(&here.section, call);
         }
     }
-
-    pub(super) fn list_calls_named(&mut self, name: String) {
-        let title = readable(&name).into_owned();
-        self.spawn(
-            "looking for calls",
-            move |document, meter| call_sites_named(document, &name, meter),
-            move |view, sites| {
-                view.open_picker(Picker::new(
-                    format!("{title}: {}", count_of(&sites, "call")),
-                    view.site_items(&sites, ""),
-                ));
-            },
-        );
-    }
-
-    pub(super) fn list_callers(&mut self) {
-        let body = self.document.region_at(self.spot.cursor.place);
-        if body.form.role != Role::Function {
-            return self.say("The cursor is not in a function.");
-        }
-        if self.document.name_of(&body).is_none() {
-            return self
-                .say("The dump gives this function no name, so no call can be matched to it.");
-        }
-        self.spawn(
-            "looking for callers",
-            move |document, meter| callers(document, &body, meter),
-            move |view, sites| {
-                let name = view.document.caption(&body);
-                if sites.is_empty() {
-                    return view.say(format!("Nothing in this dump calls {name}."));
-                }
-                let title = format!("{} of {name}", count_of(&sites, "caller"));
-                view.open_picker(Picker::new(title, view.caller_items(&sites, 0)));
-            },
-        );
-    }
-
-    fn caller_items(&self, sites: &[Site], depth: usize) -> Vec<Item> {
-        let item = |site: &Site| Item {
-            line: Some(site.line_number),
-            detail: with_readable_names(&site.text),
-            depth,
-            branch: Some(Branch::Callers(site.region)),
-            ..Item::new(self.staged_label(&site.region), Choice::Jump(site.position))
-        };
-        sites.iter().map(item).collect()
-    }
-
-    /// Adds the callers of the selected caller below it.
-    pub(super) fn expand_callers(&mut self, body: Region) {
-        self.spawn(
-            "looking for callers",
-            move |document, meter| callers(document, &body, meter),
-            move |view, sites| {
-                let Some(Overlay::Picker(picker)) = &view.overlay else { return };
-                let children = view
-                    .caller_items(&sites, picker.selected_item().map_or(0, |item| item.depth + 1));
-                if children.is_empty() {
-                    view.say(format!(
-                        "Nothing in this dump calls {}.",
-                        view.document.caption(&body)
-                    ));
-                }
-                if let Some(Overlay::Picker(picker)) = &mut view.overlay {
-                    picker.expand(children);
-                }
-            },
-        );
-    }
 }
 
 /// The callee's name, with the argument types where the dialect picks a body by them.
@@ -272,9 +199,7 @@ fn call_items(
     let (facts, annotations) = (Facts::of(unit), document.annotations(unit, meter)?);
     let (mut items, mut listed, mut tallies) =
         (Vec::new(), FxHashSet::default(), FxHashMap::default());
-    for (index, statement) in
-        unit.function().into_iter().flat_map(|function| function.statements.iter().enumerate())
-    {
+    for (index, statement) in unit.statements().iter().enumerate() {
         let is_inside =
             frame.is_none_or(|frame| annotations.frames_of(index).any(|other| other == frame));
         if !is_inside || items.len() >= MOST_SITES {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::View;
 use super::rows::Row;
-use super::{Focus, View};
 use crate::diff::{Comparison, EditKind, Options, Subject, changed_words};
 use crate::document::{Direction, Document, Loaded, Meter, Region};
 use crate::model::SymbolId;
@@ -16,7 +16,7 @@ impl View {
 
     /// The pane that holds the cursor.
     pub(crate) fn cursor_side(&self) -> usize {
-        let region = self.document.region_at(self.spot.cursor.place);
+        let region = self.cursor_region();
         self.comparison()
             .and_then(|comparison| comparison.locate(&region))
             .map_or(0, |(_, side)| side)
@@ -27,13 +27,14 @@ impl View {
     pub(super) fn turn_to(&mut self, region: &Region) {
         match self.comparison().map(|comparison| comparison.locate(region)) {
             Some(Some((_, side))) => self.spot.side = side,
-            Some(None) => {
-                (self.spot.comparison, self.spot.side, self.spot.folds) =
-                    (None, 0, Default::default());
-                self.spot.top = region.place();
-            }
+            Some(None) => self.browse_from(region),
             None => {}
         }
+    }
+
+    fn browse_from(&mut self, region: &Region) {
+        (self.spot.comparison, self.spot.side, self.spot.folds) = (None, 0, Default::default());
+        self.spot.top = region.place();
     }
 
     /// Opens on the first change of this pair, else of the first unit that has one.
@@ -103,7 +104,7 @@ impl View {
     }
 
     pub(super) fn pick_unit(&mut self) {
-        let unit = self.document.region_at(self.spot.cursor.place);
+        let unit = self.cursor_region();
         if !unit.form.is_unit() {
             return self.say("The cursor is not in a function or thread.");
         }
@@ -115,7 +116,7 @@ impl View {
     }
 
     pub(super) fn compare_with_picked(&mut self) {
-        let unit = self.document.region_at(self.spot.cursor.place);
+        let unit = self.cursor_region();
         if self.picked.is_none() && self.compare_with_before() {
             return;
         }
@@ -171,44 +172,8 @@ impl View {
             *self = *behind;
         } else if self.comparison().is_some_and(|comparison| !comparison.is_of_files()) {
             self.record_jump();
-            (self.spot.comparison, self.spot.side, self.spot.folds) = (None, 0, Default::default());
-            self.spot.top = self.document.region_at(self.spot.cursor.place).place();
+            self.browse_from(&self.cursor_region());
             self.bring_cursor_into_sight();
-        }
-    }
-
-    /// Right side, left side, graph, source, outline.
-    pub(super) fn switch_pane(&mut self) {
-        let is_paired = self.comparison().is_some();
-        let side = match self.focus {
-            Focus::Listing if is_paired && self.spot.side == 1 => 0,
-            Focus::Listing if self.shows_graph() => return self.focus = Focus::Graph,
-            Focus::Listing | Focus::Graph
-                if self.excerpt().is_some_and(|excerpt| !excerpt.lines.is_empty())
-                    && !is_paired =>
-            {
-                return self.focus = Focus::Source;
-            }
-            Focus::Listing | Focus::Graph | Focus::Source if self.geometry.has_room_for_outline => {
-                (self.focus, self.hides_outline) = (Focus::OutlineUnits, false);
-                return;
-            }
-            Focus::Listing if !is_paired => {
-                return self.say("The terminal is too narrow for the outline; f finds a unit.");
-            }
-            _ => usize::from(is_paired),
-        };
-        (self.focus, self.spot.side) = (Focus::Listing, side);
-        let nearest = |direction: Direction| {
-            self.rows_from(self.cursor_row(), direction)
-                .take(self.geometry.height)
-                .find(|row| row.sides[side].is_some())
-        };
-        if let (true, Some(row)) =
-            (is_paired, nearest(Direction::Forward).or_else(|| nearest(Direction::Backward)))
-        {
-            self.land_on(&row);
-            self.keep_cursor_in_sight();
         }
     }
 

@@ -1,8 +1,8 @@
 //! The inspector at full height: long types whole and indented, and the inlining stack.
 
 use super::View;
+use super::phrase::Phrase;
 use super::picker::{Choice, Item, Picker};
-use super::summary::Phrase;
 use crate::analysis::MOST_SITES;
 use crate::model::{indented, with_readable_names};
 use crate::words::cut_to;

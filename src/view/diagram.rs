@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthChar;
 
 use super::graph::Neighbour;
-use super::summary::Phrase;
+use super::phrase::Phrase;
 use crate::analysis::Facts;
 use crate::document::Direction::{self, Backward, Forward};
 use crate::model::{Annotations, Function, Section, TokenKind};

@@ -99,9 +99,7 @@ impl View {
             }
             (Extent::Diff, None) => return self.say("No comparison is shown."),
             (Extent::Line, _) => Some(here.line..here.line + 1),
-            (Extent::Block, _) => {
-                section.part_at(here.line).map(|part| section.model.parts[part].lines.clone())
-            }
+            (Extent::Block, _) => section.part_on(here.line).map(|part| part.lines.clone()),
             (Extent::Unit, None) => (region.form.is_unit() && !section.awaits_parse())
                 .then(|| 0..section.text.line_count()),
         };
@@ -115,9 +113,7 @@ impl View {
         let is_sieved = extent != Extent::Line && self.sieve_of(section).is_some();
         let kept = lines.clone().filter_map(|line| match self.sight(section, line) {
             Sight::Hidden if is_sieved => None,
-            Sight::Title if is_sieved => {
-                Some(section.str(section.model.parts[section.part_at(line)?].title))
-            }
+            Sight::Title if is_sieved => Some(section.str(section.part_on(line)?.title)),
             _ => Some(section.text.line(line)),
         });
         let text = kept.collect::<Vec<_>>().join("\n").trim_end().to_owned();

@@ -6,7 +6,7 @@ use super::{Here, View};
 use crate::analysis::{Site, global_uses, local_sites};
 use crate::document::{Document, Meter, Position, Region, Stopped};
 use crate::model::{
-    Access, Call, CallKind, Owner, PartKind, SourceLine, StatementKind, SymbolId, SymbolKind,
+    Access, Call, CallKind, Frame, Owner, SourceLine, StatementKind, SymbolId, SymbolKind,
     TokenKind, address_of, readable,
 };
 use crate::words::counted;
@@ -38,13 +38,8 @@ impl Here {
         address_of(self.section.str(token.span))
     }
 
-    pub(super) fn frame(&self) -> Option<&crate::model::Frame> {
-        let PartKind::Frame(frame) =
-            self.section.model.parts[self.section.part_at(self.line)?].kind
-        else {
-            return None;
-        };
-        self.section.thread()?.frames.get(frame as usize)
+    pub(super) fn frame(&self) -> Option<&Frame> {
+        self.section.thread()?.frames.get(self.section.frame_on(self.line)?)
     }
 
     /// The call that the cursor stands for: its callee, its result, or any other spot of its

@@ -1,7 +1,7 @@
 //! Walking the control-flow graph. The graph has no cursor of its own, only a marked neighbour.
 
 use super::diagram::Diagram;
-use super::summary::Phrase;
+use super::phrase::Phrase;
 use super::{Action, Focus, View};
 use crate::document::Direction::{self, Backward, Forward};
 

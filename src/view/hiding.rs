@@ -52,7 +52,7 @@ impl View {
             let is_kept = section
                 .statement_index_on(line)
                 .is_some_and(|index| sieve.kept.get(index) == Some(&true));
-            !is_kept && section.part_at(line).is_some()
+            !is_kept && section.part_on(line).is_some()
         };
         is_noise
             || self.hides_absent && is_absent_local(section, line)
@@ -67,7 +67,7 @@ impl View {
         if self.shows_original || is_shown(line) {
             return Sight::Whole;
         }
-        let part = section.part_at(line).map(|part| &section.model.parts[part]);
+        let part = section.part_on(line);
         let is_needed = line == 0
             || line == section.head_line()
             || section.place(line) == self.spot.cursor.place;

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::folding::{Fold, FoldKind};
 use super::hiding::{Purpose, Sieve, Sight};
+use super::phrase::Phrase;
 use super::rows::Cell;
-use super::summary::Phrase;
 use super::{Here, View};
 use crate::analysis::Sources;
 use crate::document::Loaded;

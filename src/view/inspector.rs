@@ -4,7 +4,8 @@
 use std::sync::Arc;
 
 use super::follow::undefined;
-use super::summary::{Phrase, name_list, successors};
+use super::phrase::Phrase;
+use super::summary::{name_list, successors};
 use super::{Focus, Here, View};
 use crate::analysis::{Problem, Site, local_sites};
 use crate::diff::EditKind;

@@ -3,11 +3,14 @@
 mod action;
 mod arrangement;
 mod arrows;
+mod callers;
 mod calls;
+mod clicking;
 mod comparing;
 mod details;
 mod diagram;
 mod entries;
+mod explaining;
 mod extracts;
 mod finder;
 mod folding;
@@ -16,6 +19,7 @@ mod glyphs;
 mod graph;
 mod hiding;
 mod highlight;
+mod hints;
 mod history;
 mod inlined;
 mod inspector;
@@ -27,12 +31,15 @@ mod notes;
 mod outline;
 mod outline_blocks;
 mod paired;
+mod panes;
 mod passes;
+mod phrase;
 mod picker;
 mod places;
 mod problems;
 mod prompt;
 mod rows;
+mod screen;
 mod scroll;
 mod searching;
 mod shown;
@@ -59,13 +66,14 @@ pub(crate) use glyphs::Glyph;
 pub(crate) use live::LiveAction;
 pub(crate) use notes::Notes;
 pub(crate) use outline::OutlineEntry;
+pub(crate) use phrase::Phrase;
 pub(crate) use picker::{Branch, Picker};
 pub(crate) use prompt::Prompt;
 pub(crate) use rows::Cell;
-pub(crate) use scroll::{Geometry, ScreenLine};
+pub(crate) use screen::ScreenLine;
+pub(crate) use scroll::Geometry;
 pub(crate) use source_pane::Excerpt;
 pub(crate) use start::{Start, Toggles};
-pub(crate) use summary::Phrase;
 
 use crate::diff::{Comparison, Options};
 use crate::document::{Direction, Document, Loaded, Meter, Pattern, Place, Position, Region};
@@ -309,6 +317,10 @@ impl View {
 
     pub(crate) fn cursor(&self) -> Position {
         self.spot.cursor
+    }
+
+    fn cursor_region(&self) -> Region {
+        self.document.region_at(self.spot.cursor.place)
     }
 
     fn here(&self) -> Here {

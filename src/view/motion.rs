@@ -1,13 +1,14 @@
 //! Moving the cursor by rows, tokens, blocks and units.
 
+use super::View;
 use super::hiding::{Sight, UNTRIMMED};
 use super::rows::Row;
-use super::{Action, Focus, View};
 use crate::dialect::Role;
 use crate::document::Direction::{self, Backward, Forward};
 use crate::document::{Document, Place, Position, Region};
 use crate::model::{Access, CallKind, Part, PartKind, Token, TokenKind};
 use crate::source::Span;
+use crate::words::counted;
 
 /// A count of rows is cut to this, as each row is visited. `:N` goes any distance.
 pub(super) const LONGEST_WALK: usize = 100_000;
@@ -193,10 +194,7 @@ impl View {
             view.record_jump();
             view.show_line(view.document.place_of_line(file, number));
             if number > lines {
-                view.say(format!(
-                    "The file has {}.",
-                    crate::words::counted(lines as usize, "line")
-                ));
+                view.say(format!("The file has {}.", counted(lines as usize, "line")));
             }
         });
     }
@@ -206,10 +204,7 @@ impl View {
         self.turn_to(&cell.section.region);
         // A closed frame shows its own line well enough.
         let starts_frame = cell.section.thread().is_some()
-            && cell
-                .section
-                .part_at(cell.line)
-                .is_some_and(|part| cell.section.model.parts[part].lines.start == cell.line);
+            && cell.part().is_some_and(|part| part.lines.start == cell.line);
         let text = cell.section.text.line(cell.line);
         // A column past the end opens every fold, and leaves the line trimmed.
         self.reveal(
@@ -223,7 +218,7 @@ impl View {
 
     /// Through the units in the outline's order, wrapping round.
     pub(super) fn step_unit(&mut self, direction: Direction, count: usize) {
-        let from = self.document.region_at(self.spot.cursor.place);
+        let from = self.cursor_region();
         let order = self.unit_order();
         let work = move |document: &Document, meter: &_| {
             let entries = order.entries(document);
@@ -331,37 +326,5 @@ impl View {
         }
         self.land_on(&self.row_at(head));
         self.bring_cursor_into_sight();
-    }
-
-    /// A click in the listing. `column` is `None` in the gutter, where a click folds; a click on the
-    /// token that has the cursor follows it.
-    pub(crate) fn click(&mut self, screen_line: usize, side: usize, column: Option<usize>) {
-        self.touch();
-        let lines = self.screen_lines();
-        let Some(line) = lines.get(screen_line) else { return };
-        let side = line.only_side.unwrap_or(side);
-        let before = self.spot.cursor;
-        (self.focus, self.overlay, self.spot.side) = (Focus::Listing, None, side);
-        let pan = self.spot.pan;
-        self.land_on(&line.row);
-        self.spot.pan = pan;
-        let cell = line.row.cell(side);
-        let Some(column) = column else {
-            return if line.row.closed.or(line.row.heads).is_some() {
-                self.toggle_fold()
-            };
-        };
-        let (glyphs, _) = line.row.shown(cell).window(line.first_column + column, 2);
-        let token = glyphs.first().and_then(|glyph| glyph.token.filter(Token::is_stop));
-        if let Some(glyph) = glyphs.first().filter(|glyph| !glyph.is_filler) {
-            self.spot.cursor = cell.section.position(
-                token.map_or(glyph.position, |token| token.span.start.max(cell.span().start)),
-            );
-        }
-        if self.spot.cursor == before && (token.is_some() || line.row.closed.is_some()) {
-            self.act(Action::Follow, None);
-        } else if line.is_pinned {
-            self.keep_cursor_in_sight();
-        }
     }
 }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::View;
 use super::folding::FoldKind;
+use super::phrase::Phrase;
 use super::rows::{Cell, Row};
-use super::summary::{Phrase, frame_notes};
+use super::summary::frame_notes;
 use crate::analysis::Severity;
 use crate::model::{Annotations, Function, Section, TokenKind, TypeTree};
 use crate::words::{one_line, percent};

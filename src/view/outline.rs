@@ -51,7 +51,7 @@ impl View {
         }
         let order = self.outline_order();
         let entries = order.entries(&self.document);
-        let current = entries.entry_for(&self.document.region_at(self.spot.cursor.place));
+        let current = entries.entry_for(&self.cursor_region());
         let side = |direction: Direction| {
             entries
                 .beyond(&current, direction)
@@ -162,9 +162,7 @@ impl View {
     fn shown_step(&self, timeline: &Timeline) -> usize {
         let shown = self
             .comparison()
-            .map_or(self.document.region_at(self.spot.cursor.place), |comparison| {
-                *comparison.pairs[0].region()
-            });
+            .map_or(self.cursor_region(), |comparison| *comparison.pairs[0].region());
         timeline
             .steps
             .partition_point(|step| timeline.copies[step.copy].id <= shown.id)
@@ -237,10 +235,7 @@ impl View {
             }
             _ if moved.is_some() => {
                 let order = self.outline_order();
-                let (entries, current) = (
-                    order.entries(&self.document),
-                    self.document.region_at(self.spot.cursor.place),
-                );
+                let (entries, current) = (order.entries(&self.document), self.cursor_region());
                 let is_listed = |region: &Region| entries.is_listed(region);
                 let target = match action {
                     Action::End(_) => entries.all(direction.reversed()).find(is_listed),
@@ -256,7 +251,7 @@ impl View {
             (Action::Token(Forward), _) => {
                 self.focus = Focus::OutlineParts;
                 let here = self.here();
-                if here.section.part_at(here.line).is_none() {
+                if here.section.part_on(here.line).is_none() {
                     self.step_part(Forward, 1);
                 }
             }

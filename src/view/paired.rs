@@ -123,11 +123,9 @@ impl View {
         let heads = |level: usize, rows: &Range<usize>| {
             [0, 1].map(|side| {
                 let first = self.cell_at(rows.clone().find_map(|row| places(row)[side])?);
-                let part = first.section.part_at(first.line).filter(|_| level == BLOCK_FOLDS);
+                let part = first.section.part_on(first.line).filter(|_| level == BLOCK_FOLDS);
                 Some(Cell {
-                    line: part.map_or(first.line, |part| {
-                        first.section.head_of(&first.section.model.parts[part])
-                    }),
+                    line: part.map_or(first.line, |part| first.section.head_of(part)),
                     ..first
                 })
             })

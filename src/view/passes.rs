@@ -69,10 +69,6 @@ impl Log {
 }
 
 impl View {
-    fn cursor_region(&self) -> Region {
-        self.document.region_at(self.spot.cursor.place)
-    }
-
     /// The histories of the cursor's file, if it is a log that is browsed on its own.
     pub(super) fn histories(&self) -> Option<&Arc<Histories>> {
         let log = self
@@ -197,12 +193,7 @@ impl View {
 
     /// Shows the pass that made a copy, or the copy itself if no pass did.
     pub(super) fn show_pass_of(&mut self, copy: Region) {
-        match self.timeline().is_some_and(|timeline| {
-            timeline
-                .steps
-                .iter()
-                .any(|step| timeline.copies[step.copy] == copy && step.base.is_some())
-        }) {
+        match self.timeline().is_some_and(|timeline| timeline.is_made_by_pass(&copy)) {
             true => self.show_pass(move |timeline, _| {
                 timeline
                     .copies
@@ -300,12 +291,7 @@ impl View {
 
     /// Goes to a statement, and from there to the pass that made a copy.
     pub(super) fn show_event(&mut self, statement: Position, copy: Region) {
-        let is_step = self.timeline().is_some_and(|timeline| {
-            timeline
-                .steps
-                .iter()
-                .any(|step| timeline.copies[step.copy] == copy && step.base.is_some())
-        });
+        let is_step = self.timeline().is_some_and(|timeline| timeline.is_made_by_pass(&copy));
         self.jump_to(statement);
         if is_step {
             self.show_pass_of(copy);

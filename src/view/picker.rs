@@ -189,7 +189,7 @@ impl View {
     }
 
     pub(super) fn site_items(&self, sites: &[Site], tag: &'static str) -> Vec<Item> {
-        let here = self.document.region_at(self.spot.cursor.place);
+        let here = self.cursor_region();
         let items = sites.chunk_by(|one, next| one.region == next.region).flat_map(|sites| {
             let detail = if sites[0].region == here || !sites[0].region.form.is_unit() {
                 String::new()

@@ -62,13 +62,12 @@ impl Cell {
     }
 
     pub(super) fn part(&self) -> Option<&Part> {
-        self.section.part_at(self.line).map(|index| &self.section.model.parts[index])
+        self.section.part_on(self.line)
     }
 
     /// The thread, and the position in it of this line's frame.
     pub(super) fn frame(&self) -> Option<(&Thread, usize)> {
-        let PartKind::Frame(frame) = self.part()?.kind else { return None };
-        Some((self.section.thread()?, frame as usize))
+        Some((self.section.thread()?, self.section.frame_on(self.line)?))
     }
 
     /// Lines between frames are in it too.

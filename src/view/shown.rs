@@ -255,7 +255,7 @@ impl Row {
 
 /// Pastes lose indentation, and without it a block's first line does not stand out.
 fn lost_indentation(section: &Section, line: u32) -> bool {
-    let Some(part) = section.part_at(line).map(|part| &section.model.parts[part]) else {
+    let Some(part) = section.part_on(line) else {
         return false;
     };
     let is_inside = line != section.head_of(part) || part.title.range().is_empty();

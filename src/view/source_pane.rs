@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::highlight::highlight;
 use super::job::Task;
+use super::phrase::Phrase;
 use super::prompt::Asking;
-use super::summary::Phrase;
 use super::{Action, Focus, View};
 use crate::document::{Document, Meter};
 use crate::model::SourceLine;

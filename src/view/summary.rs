@@ -2,6 +2,7 @@
 
 use super::View;
 use super::folding::FoldKind;
+use super::phrase::Phrase;
 use super::rows::{Cell, Detail, Row};
 use super::shown::number_columns;
 use crate::analysis::RowWords;
@@ -10,25 +11,6 @@ use crate::model::{
     Block, CallKind, LockRelation, PartKind, RunKind, Section, SymbolId, Thread, TokenKind,
 };
 use crate::words::counted;
-
-/// Words in the colours of tokens.
-#[derive(Clone, Default, PartialEq, Eq)]
-pub(crate) struct Phrase(pub(crate) Vec<(String, Option<TokenKind>)>);
-
-impl Phrase {
-    pub(super) fn with(
-        mut self,
-        text: impl Into<String>,
-        kind: impl Into<Option<TokenKind>>,
-    ) -> Self {
-        self.0.push((text.into(), kind.into()));
-        self
-    }
-
-    pub(super) fn faint(self, text: impl Into<String>) -> Self {
-        self.with(text, TokenKind::Faint)
-    }
-}
 
 /// Names, cut short after a few.
 pub(super) fn name_list(section: &Section, ids: impl ExactSizeIterator<Item = SymbolId>) -> String {

@@ -147,7 +147,7 @@ impl View {
     }
 
     pub(super) fn step_group(&mut self, direction: Direction, times: usize) {
-        let from = self.document.region_at(self.spot.cursor.place);
+        let from = self.cursor_region();
         let steps = times.min(isize::MAX as usize) as isize
             * if direction == Direction::Forward { 1 } else { -1 };
         let work = move |document: &Document, _: &Triage, order: &Arrangement, _: &Meter| {
@@ -161,8 +161,7 @@ impl View {
 
     /// The sentences above the listing.
     pub(crate) fn findings(&self) -> &[String] {
-        let is_in_thread =
-            || self.document.region_at(self.spot.cursor.place).form.role == Role::Thread;
+        let is_in_thread = || self.cursor_region().form.role == Role::Thread;
         match (self.comparison(), self.triage()) {
             _ if self.stacks.hides_findings => &[],
             (Some(comparison), _) => &comparison.story,
@@ -194,8 +193,7 @@ impl View {
     /// A thread's label and detail in the outline. One row for many names the one that is shown.
     pub(super) fn thread_entry(&self, region: &Region) -> Option<(String, String)> {
         let (triage, order) = (self.triage()?, self.arrangement()?);
-        let (row, here) =
-            (order.row_of(region.id), self.document.region_at(self.spot.cursor.place));
+        let (row, here) = (order.row_of(region.id), self.cursor_region());
         let is_here = triage.census.thread_in(&here).is_some_and(|thread| order.keeps(thread))
             && order.row_of(here.id) == row;
         let shown = if is_here { here } else { *region };

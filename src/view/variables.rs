@@ -1,14 +1,14 @@
 //! A frame's variables: as a tree, down a recursion, and in the inspector.
 
 use super::folding::FoldKind;
+use super::phrase::Phrase;
 use super::picker::{Branch, Choice, Item, Picker};
-use super::summary::Phrase;
 use super::{Here, Overlay, View};
 use crate::analysis::{MOST_SITES, RowWords};
 use crate::dialect::{Member, members};
 use crate::document::{Loaded, Position};
 use crate::model::{
-    DEEPEST_BRACKETS, Frame, Section, Thread, TokenKind, Variable, address_of, own_name, readable,
+    DEEPEST_BRACKETS, Frame, Section, Thread, TokenKind, Variable, address_of, readable,
 };
 use crate::source::Span;
 use crate::words::{counted, one_line};
@@ -56,7 +56,7 @@ impl View {
         let is_behind =
             |item: &Item| matches!(item.choice, Choice::Value(name, _) if name <= self.spot.cursor);
         let selected = items.iter().rposition(is_behind).unwrap_or(0);
-        let title = format!("Variables of #{} {}", frame.index, brief_name(section, frame));
+        let title = format!("Variables of #{} {}", frame.index, section.brief_name(frame));
         self.open_picker(Picker { selected, ..Picker::new(title, items) });
     }
 
@@ -125,7 +125,7 @@ impl View {
         let values: Vec<(&Frame, &Variable)> = values.collect();
         if values.len() < 2 {
             return self
-                .say(format!("This thread has no other frame of {}.", brief_name(section, frame)));
+                .say(format!("This thread has no other frame of {}.", section.brief_name(frame)));
         }
         let alike =
             values.chunk_by(|one, next| section.str(one.1.value) == section.str(next.1.value));
@@ -147,7 +147,7 @@ impl View {
         let title = format!(
             "{name} in {} of {}: {}",
             counted(values.len(), "frame"),
-            brief_name(section, frame),
+            section.brief_name(frame),
             trend(section, &values)
         );
         self.open_picker(Picker::new(title, alike.take(MOST_SITES).map(item).collect()));
@@ -180,10 +180,6 @@ impl View {
             None => describe_frame(section, thread, frame),
         })
     }
-}
-
-fn brief_name(section: &Section, frame: &Frame) -> String {
-    own_name(&readable(frame.function.map_or("??", |name| section.str(name)))).to_owned()
 }
 
 fn value_item(section: &Loaded, name: &str, start: u32, value: Span) -> Item {

@@ -160,7 +160,7 @@ impl View {
         else {
             return false;
         };
-        let name = self.document.name_of(&self.document.region_at(self.spot.cursor.place));
+        let name = self.document.name_of(&self.cursor_region());
         let mut compared =
             self.with_document(Document::new(vec![old, Arc::clone(self.document.source(file))]));
         compared.compare_files(name);

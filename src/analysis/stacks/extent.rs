@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{PartKind, Section, TokenKind, address_of};
+use crate::model::{Section, TokenKind, address_of};
 
 /// Linux maps stacks above this, and a program's own data below it.
 const LOWEST_STACK: u64 = 0x7000_0000_0000;
@@ -15,11 +15,10 @@ pub(super) fn stack_extent(section: &Section) -> Option<u64> {
     let frames = section.thread()?.frames.len();
     let mut outermost_holder: FxHashMap<u64, usize> = FxHashMap::default();
     for token in section.tokens().iter().filter(|token| token.kind == TokenKind::Pointer) {
-        let part = section.part_at(section.text.line_at(token.span.start));
-        if let Some(PartKind::Frame(frame)) = part.map(|part| section.model.parts[part].kind)
+        if let Some(frame) = section.frame_on(section.text.line_at(token.span.start))
             && let Some(address @ LOWEST_STACK..) = address_of(section.str(token.span))
         {
-            outermost_holder.insert(address, frame as usize);
+            outermost_holder.insert(address, frame);
         }
     }
     let mut addresses: Vec<(u64, usize)> = outermost_holder.into_iter().collect();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::analysis::{MOST_SITES, Site};
 use crate::document::{Document, Loaded, Meter, Stopped};
-use crate::model::{PartKind, TokenKind, address_of, own_name, readable};
+use crate::model::{TokenKind, address_of};
 
 /// One for each frame. Its text names the frame and the variables.
 pub(crate) fn holders(
@@ -30,10 +30,7 @@ fn holders_in(section: &Arc<Loaded>, address: u64) -> Vec<Site> {
         token.kind == TokenKind::Pointer && address_of(section.str(token.span)) == Some(address)
     });
     let in_frames = pointers.filter_map(|token| {
-        match section.model.parts[section.part_at(section.text.line_at(token.span.start))?].kind {
-            PartKind::Frame(frame) => Some((frame as usize, token.span.start)),
-            _ => None,
-        }
+        Some((section.frame_on(section.text.line_at(token.span.start))?, token.span.start))
     });
     let mentions: Vec<(usize, u32)> = in_frames.collect();
     let site = |mentions: &[(usize, u32)]| {
@@ -43,8 +40,8 @@ fn holders_in(section: &Arc<Loaded>, address: u64) -> Vec<Site> {
             .iter()
             .filter(|variable| mentions.iter().any(|&(_, start)| variable.value.contains(start)));
         let names: Vec<&str> = holds.map(|variable| section.str(variable.name)).collect();
-        let function = readable(frame.function.map_or("??", |name| section.str(name)));
-        let text = format!("#{} {}  {}", frame.index, own_name(&function), names.join(", "));
+
+        let text = format!("#{} {}  {}", frame.index, section.brief_name(frame), names.join(", "));
         Site { text, ..Site::new(section, mentions[0].1) }
     };
     mentions.chunk_by(|one, next| one.0 == next.0).take(MOST_SITES).map(site).collect()

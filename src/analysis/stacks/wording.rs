@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Census, Lock};
 use crate::document::Document;
-use crate::model::{Frame, Run, RunKind, Section, Thread, own_name, readable, short_name};
+use crate::model::{Frame, Run, RunKind, Section, Thread, readable, short_name};
 use crate::words::{counted, listed};
 
 /// A frame, or a run of them.
@@ -41,14 +41,14 @@ impl RowWords {
                 format!("{} ×{rounds}", cycle(section, thread, run)),
                 format!("recursion{}", interrupted(interruptions)),
             ),
-            RunKind::Library => (
-                [first, last].map(|frame| brief(section, frame)).join(if frames.len() > 2 {
-                    " … "
-                } else {
-                    ", "
-                }),
-                counted(frames.len(), "library frame"),
-            ),
+            RunKind::Library => {
+                (
+                    [first, last]
+                        .map(|frame| section.brief_name(frame))
+                        .join(if frames.len() > 2 { " … " } else { ", " }),
+                    counted(frames.len(), "library frame"),
+                )
+            }
             RunKind::Unnamed => {
                 let library = section.place_of(first, 0).map(|library| format!(", from {library}"));
                 (
@@ -86,10 +86,6 @@ pub(crate) fn rows<'a>(
     })
 }
 
-fn brief(section: &Section, frame: &Frame) -> String {
-    frame.function.map_or("??".to_owned(), |name| own_name(&readable(section.str(name))).to_owned())
-}
-
 /// `atom → sum → product`, each calling the next.
 pub(super) fn cycle(section: &Section, thread: &Thread, run: &Run) -> String {
     const MOST: usize = 5;
@@ -98,7 +94,7 @@ pub(super) fn cycle(section: &Section, thread: &Thread, run: &Run) -> String {
     let telling: Vec<&&Frame> = frames.iter().filter(is_telling).collect();
     let shown = if telling.is_empty() { frames.iter().collect() } else { telling };
     let mut names: Vec<String> =
-        shown.iter().take(MOST).map(|frame| brief(section, frame)).collect();
+        shown.iter().take(MOST).map(|frame| section.brief_name(frame)).collect();
     names.extend(
         (names.len() < frames.len()).then(|| format!("{} more", frames.len() - names.len())),
     );
@@ -118,7 +114,7 @@ pub(super) fn focus_name(section: &Section) -> String {
     let focus = section.thread().and_then(|thread| thread.frames.get(thread.focus));
     focus
         .filter(|frame| frame.function.is_some())
-        .map(|frame| brief(section, frame))
+        .map(|frame| section.brief_name(frame))
         .unwrap_or_default()
 }
 

@@ -3,7 +3,7 @@
 use nom::Parser;
 
 use super::progress::{
-    MARKED, add_frame, frame_start, has_frames, has_several_frames, headless, past_address,
+    MARKED, add_frame, frame_start, has_frames, headless, is_stack, past_address,
 };
 use super::stack::{address, hash_label};
 use super::{FrameText, Runtime, SourceText, Stack, StackRules, clues_by_line};
@@ -20,7 +20,7 @@ static THREAD: Form = Form {
     noun: "stack",
     patience: 1,
     read,
-    keeps: |state| has_several_frames(state) || has_frames(state) && state & MARKED != 0,
+    keeps: is_stack,
     parse,
     caption: |number, _| super::caption(number, None),
     stacks: &StackRules { clues: |text| clues_by_line(text, clue), ..StackRules::PLAIN },

@@ -6,7 +6,7 @@ use nom::character::complete::{char, space0};
 use nom::combinator::opt;
 use nom::sequence::delimited;
 
-use super::progress::{MARKED, add_frame, has_frames, has_several_frames, headless};
+use super::progress::{MARKED, add_frame, headless, is_stack};
 use super::stack::{address, hash_label};
 use super::{
     FrameText, Runtime, SourceText, Stack, StackRules, arguments, clues_by_line, last_words,
@@ -23,7 +23,7 @@ static THREAD: Form = Form {
     noun: "stack",
     patience: 3,
     read,
-    keeps: |state| has_several_frames(state) || has_frames(state) && state & MARKED != 0,
+    keeps: is_stack,
     parse,
     caption: |number, head| super::caption(number, field(head.line(0), "name = '", "'")),
     stacks: &StackRules {

@@ -6,7 +6,7 @@ use nom::character::complete::{digit1, space1};
 use nom::sequence::terminated;
 
 use super::progress::{
-    MARKED, add_frame, frame_start, has_frames, has_several_frames, headless, past_address,
+    MARKED, add_frame, frame_start, has_frames, headless, is_stack, past_address,
 };
 use super::stack::address;
 use super::{FrameText, Runtime, Stack, StackRules, clues_by_line, last_words, symbolizer};
@@ -25,7 +25,7 @@ static STACK: Form = Form {
     // A line of context can quote several of source.
     patience: 8,
     read,
-    keeps: |state| has_several_frames(state) || has_frames(state) && state & MARKED != 0,
+    keeps: is_stack,
     parse,
     stacks: &StackRules {
         clues: |text| clues_by_line(text, last_words::clue),

@@ -17,8 +17,9 @@ pub(super) fn has_frames(state: u32) -> bool {
     state & NEXT_INDEX > 0
 }
 
-pub(super) fn has_several_frames(state: u32) -> bool {
-    state & SEVERAL_FRAMES != 0
+/// One frame alone is a quotation, unless the format has marked it.
+pub(super) fn is_stack(state: u32) -> bool {
+    state & SEVERAL_FRAMES != 0 || has_frames(state) && state & MARKED != 0
 }
 
 /// Counts a frame. One whose number falls back starts another stack.

@@ -1,7 +1,7 @@
 //! Sanitizer reports: several stacks, each under a sentence that says what it did.
 
 use super::progress::{
-    MARKED, add_frame, frame_start, has_frames, has_several_frames, headless, past_address,
+    MARKED, add_frame, frame_start, has_frames, headless, is_stack, past_address,
 };
 use super::{Runtime, Stack, StackRules, clues_by_line, symbolizer};
 use crate::dialect::rules::pattern;
@@ -18,7 +18,7 @@ static STACK: Form = Form {
     role: Role::Thread,
     noun: "stack",
     read,
-    keeps: |state| has_several_frames(state) || has_frames(state) && state & MARKED != 0,
+    keeps: is_stack,
     parse,
     caption,
     stacks: &StackRules {

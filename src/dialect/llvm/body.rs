@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lexer::{Kind, Lexeme, inside, is, lex, operands, past_group};
 use super::opcode::{assigned, continues_instruction, label_len, starts_instruction};
-use super::scan::define_at;
+use super::scan::{banner_text, define_at};
 use super::types::{Types, first_type};
 use super::{bare_name, enzyme, instruction, references};
 use crate::dialect::inlining::InliningStack;
@@ -71,7 +71,7 @@ impl<'t> Body<'t> {
             self.builder.add_statement(statement, lines.clone());
             return lines.end;
         }
-        if content.starts_with("*** IR") || content.starts_with("; *** IR") {
+        if banner_text(content.as_bytes()).is_some() {
             self.builder.paint(content, TokenKind::Heading);
         } else if let Some(comment) = content.strip_prefix(';') {
             if comment.starts_with(" Function Attrs") {

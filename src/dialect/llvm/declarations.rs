@@ -2,6 +2,7 @@
 
 use super::lexer::{Kind, Lexeme, is, lex};
 use super::references;
+use super::scan::banner_text;
 use crate::model::{Access, Builder, Model, Owner, SymbolKind, TokenKind};
 use crate::source::Text;
 
@@ -14,7 +15,7 @@ pub(super) fn parse(text: &Text, _: &[Text]) -> Model {
 }
 
 fn declaration<'t>(builder: &mut Builder<'t>, line: &'t str) {
-    if line.starts_with("*** IR") || line.starts_with("; *** IR") {
+    if banner_text(line.as_bytes()).is_some() {
         return builder.paint(line, TokenKind::Heading);
     }
     let lexemes = lex(line);

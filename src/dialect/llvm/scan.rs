@@ -201,7 +201,7 @@ fn starts_loop(line: &[u8]) -> bool {
     matches!(line, b"; Preheader:" | b"; Loop:")
 }
 
-fn banner_text(line: &[u8]) -> Option<&[u8]> {
+pub(super) fn banner_text(line: &[u8]) -> Option<&[u8]> {
     line.strip_prefix(b"; ").unwrap_or(line).strip_prefix(b"*** IR ")
 }
 

@@ -52,10 +52,7 @@ impl<'a> Body<'a> {
                 .filter(|&index| !atoms[index].is_empty())
                 .collect()
         });
-        let block_of = |&label: &SymbolId| match section.symbol(label).owner {
-            Owner::Block(block) => Some(block as usize),
-            _ => None,
-        };
+        let block_of = |&label: &SymbolId| Some(section.block_of(label)? as usize);
         let successors: Vec<Vec<usize>> = function
             .blocks
             .iter()
@@ -97,13 +94,6 @@ impl<'a> Body<'a> {
             Meaning::Local(id) => Some(id),
             Meaning::Fixed(_) => None,
         })
-    }
-
-    pub(super) fn definer(&self, id: SymbolId) -> Option<usize> {
-        match self.section.symbol(id).owner {
-            Owner::Statement(statement) => Some(statement as usize),
-            _ => None,
-        }
     }
 
     pub(super) fn block_of(&self, statement: usize) -> usize {
@@ -171,7 +161,8 @@ impl<'a> Body<'a> {
                     .into_iter()
                     .fold(statements[user], |sum, (value, _)| mix(sum, value)),
             );
-            for definer in self.locals(user).filter_map(|id| self.definer(id)).filter(|_| with_uses)
+            for definer in
+                self.locals(user).filter_map(|id| self.section.definer_of(id)).filter(|_| with_uses)
             {
                 uses[definer] = uses[definer].wrapping_add(statements[user]);
             }

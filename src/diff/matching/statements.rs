@@ -197,7 +197,9 @@ impl Pairing<'_> {
                 continue;
             }
             for (old, new) in self.operands_in_step([old_user, new_user]) {
-                let Some((old, new)) = old_body.definer(old).zip(new_body.definer(new)) else {
+                let Some((old, new)) =
+                    old_body.section.definer_of(old).zip(new_body.section.definer_of(new))
+                else {
                     continue;
                 };
                 let stays =

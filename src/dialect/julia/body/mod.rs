@@ -1,19 +1,20 @@
-//! A body: its header, its variables and its blocks.
+//! A body and its blocks.
+
+mod calls;
+mod header;
 
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::expression::{self, Expression, type_len};
+use super::expression::{self, Expression};
 use super::gutter::{self, Gutter};
-use super::names::{bare_name, function_of_type, is_name_character};
-use super::signature::Signature;
-use super::{operands, problems, purpose, scan};
+use super::names::is_name_character;
+use super::{operands, problems, purpose};
 use crate::dialect::inlining::InliningStack;
-use crate::dialect::syntax::{depth_after, through, top_level};
+use crate::dialect::syntax::{depth_after, through};
 use crate::model::{
-    Access, Builder, Call, CallKind, Flag, Model, Noise, Statement, StatementKind, SymbolId,
-    SymbolKind, TokenKind,
+    Access, Builder, Flag, Model, Noise, Statement, StatementKind, SymbolId, SymbolKind, TokenKind,
 };
 use crate::source::{Span, Text};
 
@@ -97,84 +98,6 @@ impl<'t> Body<'t> {
         } else if !content.is_empty() {
             self.first_note.get_or_insert(line);
         }
-    }
-
-    /// Any line outside the blocks.
-    fn header(&mut self, line: &'t str) {
-        if let Some(command) = line.strip_prefix("julia> ") {
-            self.builder.paint(command, TokenKind::Heading);
-            self.optimised = self
-                .optimised
-                .or(command.replace(' ', "").contains("optimize=false").then_some(false));
-        } else if let Some(ty) =
-            ["Body", ") => ", "=> "].iter().find_map(|start| line.strip_prefix(start))
-        {
-            let colons = if ty.starts_with("::") { 2 } else { 0 };
-            let annotation = &ty[..colons + type_len(&ty[colons..])];
-            self.paint_type(annotation, true);
-            let returned = self.builder.span(&annotation[colons..]);
-            self.builder.function.signature.push(returned);
-            self.declaring = None;
-        } else if ["shown ", "effects ", "inlining costs "]
-            .iter()
-            .any(|start| line.starts_with(start))
-        {
-            // `irdive julia` writes these.
-            self.builder.paint(line, TokenKind::Faint);
-            let optimised = line.strip_prefix("shown ").map(|words| words.starts_with("optimised"));
-            self.optimised = optimised.or(self.optimised);
-        } else if matches!(line, "Arguments" | "Locals" | "Variables" | "Static Parameters") {
-            self.builder.paint(line, TokenKind::Faint);
-            self.declaring =
-                Some(if line == "Arguments" { SymbolKind::Argument } else { SymbolKind::Slot });
-        } else if let Some(method) = line.strip_prefix("from ").and_then(Signature::parse) {
-            self.method(&method);
-        } else if let (Some(kind), Some((name, _))) = (self.declaring, line.split_once("::")) {
-            self.declare(kind, name, &line[name.len()..]);
-        } else if let Some(signature) =
-            scan::header(line).filter(|_| self.builder.function.blocks.is_empty())
-        {
-            self.builder.paint(signature.head, TokenKind::Heading);
-            if signature.parameters().all(|(name, _)| name.is_empty()) {
-                self.builder.paint(signature.arguments, TokenKind::Type);
-                let parameters = self.builder.span(signature.arguments);
-                self.builder.function.signature.push(parameters);
-                let types =
-                    signature.parameters().filter_map(|(_, ty)| ty).map(|ty| self.builder.span(ty));
-                self.builder.function.parameter_types = Some(types.collect());
-            } else {
-                self.method(&signature);
-            }
-        }
-    }
-
-    /// The method's own signature names the arguments, and the instance's gives their types.
-    fn method(&mut self, method: &Signature<'t>) {
-        self.builder.paint(method.rest, TokenKind::Faint);
-        let types = self.builder.function.parameter_types.clone().unwrap_or_default();
-        let declares_below =
-            self.builder.text.lines().take(40).any(|(_, line)| line.trim_start() == "Arguments");
-        for (position, (name, _)) in
-            method.parameters().enumerate().filter(|(_, (name, _))| !name.is_empty())
-        {
-            let id = self.builder.symbol(SymbolKind::Argument, name, name);
-            self.builder.refer(
-                name,
-                id,
-                if declares_below { Access::Mentions } else { Access::Defines },
-            );
-            let ty = types.get(position).copied();
-            let is_unstable =
-                ty.and_then(|ty| problems::instability(self.builder.str(ty))).is_some();
-            let symbol = self.builder.symbol_mut(id);
-            (symbol.ty, symbol.is_unstable) = (ty, is_unstable);
-        }
-    }
-
-    fn declare(&mut self, kind: SymbolKind, name: &'t str, annotation: &'t str) {
-        let id = self.builder.name(name, kind, Access::Defines);
-        self.builder.symbol_mut(id).ty = Some(self.builder.span(&annotation[2..]));
-        self.builder.symbol_mut(id).is_unstable = self.paint_type(annotation, true).is_some();
     }
 
     /// Paints `::T` or `T`, and returns how unstable it is, where that matters.
@@ -324,86 +247,6 @@ impl<'t> Body<'t> {
         }
     }
 
-    /// Returns the callee's name.
-    fn record_call(&mut self, expression: &Expression<'t>) -> Option<Span> {
-        let callee = expression.callee?;
-        let builtin = problems::is_builtin(expression);
-        let (kind, name) = match self.symbol_named(callee) {
-            None => {
-                self.builder
-                    .paint(callee, if builtin { TokenKind::Keyword } else { TokenKind::Callee });
-                (CallKind::Direct, Some(self.builder.span(bare_name(callee))))
-            }
-            Some(id) => {
-                self.builder.refer(callee, id, Access::Reads);
-                self.callee_in(id)
-            }
-        };
-        if expression.op == "call" && !builtin {
-            self.generic_calls.push(self.builder.function.statements.len());
-        }
-        let argument_types =
-            expression.arguments.iter().map(|argument| self.type_of(argument)).collect();
-        let site = self.builder.span(callee);
-        let kind = if builtin && kind == CallKind::Direct { CallKind::Builtin } else { kind };
-        self.builder.function.calls.push(Call { site, kind, name, argument_types });
-        name
-    }
-
-    /// The value or variable that `code` is, if it is one.
-    fn symbol_named(&mut self, code: &'t str) -> Option<SymbolId> {
-        if code.strip_prefix('%').is_some_and(|digits| digits.parse::<u32>().is_ok()) {
-            return Some(self.builder.symbol(SymbolKind::Value, code, code));
-        }
-        let is_plain = code.chars().all(is_name_character)
-            && !code
-                .starts_with(|first: char| first.is_ascii_uppercase() || first.is_ascii_digit());
-        let declared = self
-            .builder
-            .lookup(SymbolKind::Argument, code)
-            .or(self.builder.lookup(SymbolKind::Slot, code));
-        // Global functions print with their module, so a bare name is a variable.
-        let is_word = matches!(code, "isa" | "in" | "!" | "true" | "false" | "nothing");
-        declared
-            .or_else(|| (is_plain && !is_word).then(|| operands::variable(&mut self.builder, code)))
-    }
-
-    /// What a call through this value or variable calls.
-    fn callee_in(&mut self, id: SymbolId) -> (CallKind, Option<Span>) {
-        if let Some(&global) = self.globals.get(&id) {
-            return (CallKind::Direct, Some(self.builder.span(bare_name(global))));
-        }
-        let name = self
-            .builder
-            .symbol_ref(id)
-            .ty
-            .and_then(|ty| function_of_type(self.builder.str(ty)))
-            .map(str::to_owned);
-        (CallKind::Indirect, name.map(|name| self.builder.span(&name)))
-    }
-
-    fn type_of(&mut self, argument: &'t str) -> Option<Span> {
-        if let Some((at, _)) = top_level(argument)
-            .find(|&(at, byte)| byte == b':' && at > 0 && argument[at..].starts_with("::"))
-        {
-            return Some(self.builder.span(&argument[at + 2..]));
-        }
-        if let Some(ty) = problems::literal_type(argument) {
-            return Some(self.builder.span(ty));
-        }
-        let kinds = [SymbolKind::Value, SymbolKind::Argument, SymbolKind::Slot];
-        let ty = self
-            .builder
-            .symbol_ref(kinds.iter().find_map(|&kind| self.builder.lookup(kind, argument))?)
-            .ty?;
-        let constant = self
-            .builder
-            .str(ty)
-            .strip_prefix("Core.Const(")
-            .and_then(|rest| rest.strip_suffix(')'));
-        Some(constant.and_then(problems::literal_type).map_or(ty, |ty| self.builder.span(ty)))
-    }
-
     fn mark_noise(&mut self) {
         self.builder.note_noise(Noise::Modules);
         let text = self.builder.text;
@@ -444,18 +287,5 @@ impl<'t> Body<'t> {
         let function = &mut self.builder.function;
         function.is_whole = !self.has_gap && (is_wrapped && is_closed || is_numbered);
         function.is_ssa = self.optimised == Some(true);
-    }
-
-    /// Where nothing shows whether the body is optimised, an unstable result tells of a dispatch.
-    fn flag_dispatch(&mut self) {
-        let is_typed =
-            self.builder.function.statements.iter().any(|statement| statement.ty.is_some());
-        for &index in &self.generic_calls {
-            let flags = &mut self.builder.function.statements[index].flags;
-            flags.set(
-                Flag::DynamicDispatch,
-                is_typed && self.optimised.unwrap_or(flags.has(Flag::UnstableType)),
-            );
-        }
     }
 }

@@ -1,0 +1,87 @@
+//! The lines outside a body's blocks: its signature, variables and return type.
+
+use super::Body;
+use crate::dialect::julia::expression::type_len;
+use crate::dialect::julia::signature::Signature;
+use crate::dialect::julia::{problems, scan};
+use crate::model::{Access, SymbolKind, TokenKind};
+
+impl<'t> Body<'t> {
+    /// Any line outside the blocks.
+    pub(super) fn header(&mut self, line: &'t str) {
+        if let Some(command) = line.strip_prefix("julia> ") {
+            self.builder.paint(command, TokenKind::Heading);
+            self.optimised = self
+                .optimised
+                .or(command.replace(' ', "").contains("optimize=false").then_some(false));
+        } else if let Some(ty) =
+            ["Body", ") => ", "=> "].iter().find_map(|start| line.strip_prefix(start))
+        {
+            let colons = if ty.starts_with("::") { 2 } else { 0 };
+            let annotation = &ty[..colons + type_len(&ty[colons..])];
+            self.paint_type(annotation, true);
+            let returned = self.builder.span(&annotation[colons..]);
+            self.builder.function.signature.push(returned);
+            self.declaring = None;
+        } else if ["shown ", "effects ", "inlining costs "]
+            .iter()
+            .any(|start| line.starts_with(start))
+        {
+            // `irdive julia` writes these.
+            self.builder.paint(line, TokenKind::Faint);
+            let optimised = line.strip_prefix("shown ").map(|words| words.starts_with("optimised"));
+            self.optimised = optimised.or(self.optimised);
+        } else if matches!(line, "Arguments" | "Locals" | "Variables" | "Static Parameters") {
+            self.builder.paint(line, TokenKind::Faint);
+            self.declaring =
+                Some(if line == "Arguments" { SymbolKind::Argument } else { SymbolKind::Slot });
+        } else if let Some(method) = line.strip_prefix("from ").and_then(Signature::parse) {
+            self.method(&method);
+        } else if let (Some(kind), Some((name, _))) = (self.declaring, line.split_once("::")) {
+            self.declare(kind, name, &line[name.len()..]);
+        } else if let Some(signature) =
+            scan::header(line).filter(|_| self.builder.function.blocks.is_empty())
+        {
+            self.builder.paint(signature.head, TokenKind::Heading);
+            if signature.parameters().all(|(name, _)| name.is_empty()) {
+                self.builder.paint(signature.arguments, TokenKind::Type);
+                let parameters = self.builder.span(signature.arguments);
+                self.builder.function.signature.push(parameters);
+                let types =
+                    signature.parameters().filter_map(|(_, ty)| ty).map(|ty| self.builder.span(ty));
+                self.builder.function.parameter_types = Some(types.collect());
+            } else {
+                self.method(&signature);
+            }
+        }
+    }
+
+    /// The method's own signature names the arguments, and the instance's gives their types.
+    fn method(&mut self, method: &Signature<'t>) {
+        self.builder.paint(method.rest, TokenKind::Faint);
+        let types = self.builder.function.parameter_types.clone().unwrap_or_default();
+        let declares_below =
+            self.builder.text.lines().take(40).any(|(_, line)| line.trim_start() == "Arguments");
+        for (position, (name, _)) in
+            method.parameters().enumerate().filter(|(_, (name, _))| !name.is_empty())
+        {
+            let id = self.builder.symbol(SymbolKind::Argument, name, name);
+            self.builder.refer(
+                name,
+                id,
+                if declares_below { Access::Mentions } else { Access::Defines },
+            );
+            let ty = types.get(position).copied();
+            let is_unstable =
+                ty.and_then(|ty| problems::instability(self.builder.str(ty))).is_some();
+            let symbol = self.builder.symbol_mut(id);
+            (symbol.ty, symbol.is_unstable) = (ty, is_unstable);
+        }
+    }
+
+    fn declare(&mut self, kind: SymbolKind, name: &'t str, annotation: &'t str) {
+        let id = self.builder.name(name, kind, Access::Defines);
+        self.builder.symbol_mut(id).ty = Some(self.builder.span(&annotation[2..]));
+        self.builder.symbol_mut(id).is_unstable = self.paint_type(annotation, true).is_some();
+    }
+}
