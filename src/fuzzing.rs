@@ -5,7 +5,7 @@ use std::io::{Cursor, sink};
 use crate::analysis::Triage;
 use crate::cli::{export, problems, stacks};
 use crate::document::{Document, Meter, Place};
-use crate::source::{Margin, Source, Text};
+use crate::source::{Flattening, Margin, Source, Text};
 
 /// Decodes, scans, parses and analyses.
 pub fn parse(bytes: &[u8]) {
@@ -32,13 +32,17 @@ pub fn parse(bytes: &[u8]) {
 /// Cleans the text under each margin that its first line could have.
 pub fn repair(bytes: &[u8]) {
     let first = bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    let margins = std::iter::successors(Some(Margin::propose(first).with_patch()), |margin| {
-        margin.less_innermost()
-    });
+    let flattening = Flattening::propose(first).map(|(flattening, _)| flattening);
+    let margins = std::iter::successors(
+        Some(Margin::propose(first).with_patch().with_flattening(flattening)),
+        |margin| margin.less_innermost(),
+    );
     let texts =
         margins.flat_map(|margin| [Text::new(bytes, margin), Text::of_dump(bytes, margin, &[])]);
-    let most_lines = memchr::memchr_iter(b'\n', bytes).count() + 1;
-    for text in texts.chain([Text::bare(bytes)]) {
+    let most_lines =
+        if flattening.is_some() { bytes.len() } else { memchr::memchr_iter(b'\n', bytes).count() }
+            + 1;
+    for text in texts.chain([Text::bare(bytes, Margin::NONE)]) {
         let clean = text.as_str();
         assert!(!clean.contains(|c: char| c.is_control() && c != '\n' && c != '\t'));
         assert!((1..=most_lines).contains(&clean.matches('\n').count()));

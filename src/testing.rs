@@ -39,7 +39,7 @@ pub(crate) fn dump(name: &str) -> String {
 
 /// Stretches of the dumps, spliced, with bits of syntax put in and taken out.
 pub(crate) fn damaged_dump() -> impl Strategy<Value = Vec<u8>> {
-    const BITS: [&[u8]; 22] = [
+    const BITS: [&[u8]; 26] = [
         b"\n",
         b"(",
         b")",
@@ -60,6 +60,10 @@ pub(crate) fn damaged_dump() -> impl Strategy<Value = Vec<u8>> {
         b"\\",
         b"\x1b[",
         b"\xFF",
+        b"\\n",
+        b"#012",
+        b"\r",
+        b" #1 ",
         "é".as_bytes(),
         "│".as_bytes(),
     ];
@@ -68,10 +72,11 @@ pub(crate) fn damaged_dump() -> impl Strategy<Value = Vec<u8>> {
     let edits =
         prop::collection::vec((any::<Index>(), 0_usize..4, prop::sample::select(&BITS[..])), 0..40);
     (stretches, edits).prop_map(move |(stretches, edits)| {
+        const FLATTENED: [&str; 4] = ["\\n", "#012", "\r", " "];
         let mut bytes = b"text\n".to_vec();
         for (which, start, len) in stretches {
-            let text = which.get(&texts).as_bytes();
-            bytes.extend(text[start.index(text.len())..].iter().take(len));
+            let text = which.get(&texts).replace('\n', FLATTENED.get(len % 20).unwrap_or(&"\n"));
+            bytes.extend(text.bytes().skip(start.index(text.len())).take(len));
         }
         for (at, removed, bit) in edits {
             let at = at.index(bytes.len()).max(1);

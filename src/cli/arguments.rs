@@ -115,10 +115,12 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct DiffArguments {
+    /// The old dump, or on its own a patch, whose two versions are compared
     #[arg(value_name = "A")]
     pub(super) old: PathBuf,
+    /// The new dump
     #[arg(value_name = "B")]
-    pub(super) new: PathBuf,
+    pub(super) new: Option<PathBuf>,
     /// Print the changes as JSON
     #[arg(long)]
     pub(super) json: bool,

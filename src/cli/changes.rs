@@ -1,16 +1,52 @@
-//! The colours of `irdive diff` with its output piped, and `irdive passes`.
+//! `irdive diff` and `irdive passes`.
 
-use std::io::Write;
+use std::io::{Cursor, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use crossterm::style::Stylize;
 
-use crate::diff::{Histories, Options, Paint, Timeline};
+use super::arguments::DiffArguments;
+use super::{FOUND, units_called};
+use crate::diff::{Comparison, Histories, Options, Paint, Report, Timeline};
 use crate::document::{Document, Meter, Region};
 use crate::model::readable;
+use crate::source::{Source, side_of_patch};
+use crate::view::View;
 
-pub(super) const COLOURS: Paint =
-    Paint { heading: |heading| heading.cyan().to_string(), line: coloured };
+pub(super) fn diff(
+    document: Arc<Document>,
+    arguments: DiffArguments,
+    interactive: bool,
+    out: &mut impl Write,
+) -> Result<ExitCode> {
+    let options = Options { by_lines: arguments.lines, debug_locations: arguments.debug_locations };
+    if interactive && !arguments.json {
+        arguments.screen.show(View::compare(document, options, arguments.function))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    document.finish()?;
+    let only = arguments.function.map(|name| units_called(&document, &name)).transpose()?;
+    let comparison = Comparison::of_files(&document, options, &Meter::unlimited())?;
+    let report = Report::new(&document, &comparison, only.as_deref());
+    if arguments.json {
+        report.write_json(out)?
+    } else {
+        report.write_text(if arguments.color { &COLOURS } else { &Paint::NONE }, out)?
+    }
+    Ok(if report.is_same() { ExitCode::SUCCESS } else { ExitCode::from(FOUND) })
+}
+
+pub(super) fn sides_of_patch(patch: &Source) -> Result<Vec<Arc<Source>>> {
+    let side = |(sign, word): (char, &str)| {
+        let text = Cursor::new(side_of_patch(patch, sign)?);
+        Source::from_pipe(&format!("{} ({word})", patch.name()), text, u64::MAX)
+    };
+    [('-', "old"), ('+', "new")].into_iter().map(side).collect()
+}
+
+const COLOURS: Paint = Paint { heading: |heading| heading.cyan().to_string(), line: coloured };
 
 fn coloured(lead: &str, text: &str, marks: &[std::ops::Range<usize>], side: usize) -> String {
     let tint = |piece: &'_ str| {

@@ -5,7 +5,9 @@ use std::io::Write;
 
 use anyhow::Result;
 
+use super::units_called;
 use crate::analysis::Flow;
+use crate::dialect::Role;
 use crate::document::{Document, Loaded, Meter, Region};
 use crate::model::{Block, CallKind, Function, Noise, readable, with_readable_names};
 use crate::words::{counted, cut_to, percent};
@@ -13,6 +15,22 @@ use crate::words::{counted, cut_to, percent};
 /// Graphviz refuses very long strings, and nobody reads them.
 const LONGEST_LINE: usize = 100;
 const MOST_LINES: usize = 24;
+
+pub(super) fn write(
+    document: &Document,
+    name: Option<String>,
+    calls: bool,
+    out: &mut impl Write,
+) -> Result<()> {
+    let units = match name {
+        Some(name) => units_called(document, &name)?,
+        None => document.index(0).units().filter(|unit| unit.form.role == Role::Function).collect(),
+    };
+    match calls {
+        true => write_calls(document, units, out),
+        false => units.iter().try_for_each(|unit| write_flow(document, unit, out)),
+    }
+}
 
 /// The inside of a quoted string. Graphviz reads HTML entities there too.
 fn escaped(text: &str) -> String {
@@ -25,7 +43,7 @@ fn begin(title: &str, out: &mut impl Write) -> std::io::Result<()> {
     writeln!(out, "  node [shape=box, fontname=monospace];")
 }
 
-pub(super) fn write_flow(document: &Document, region: &Region, out: &mut impl Write) -> Result<()> {
+fn write_flow(document: &Document, region: &Region, out: &mut impl Write) -> Result<()> {
     let unit = document.unit(region);
     let Some(function) = unit.function() else {
         anyhow::bail!("{} has no blocks", document.caption(region))
@@ -69,11 +87,7 @@ fn block_text(unit: &Loaded, function: &Function, block: &Block) -> String {
 }
 
 /// The calls that can be reached from `roots`. A callee with no body in the dump is dashed.
-pub(super) fn write_calls(
-    document: &Document,
-    mut roots: Vec<Region>,
-    out: &mut impl Write,
-) -> Result<()> {
+fn write_calls(document: &Document, mut roots: Vec<Region>, out: &mut impl Write) -> Result<()> {
     begin("calls", out)?;
     let mut seen: BTreeSet<usize> = roots.iter().map(|root| root.id).collect();
     let mut absent: BTreeMap<String, usize> = BTreeMap::new();

@@ -20,12 +20,11 @@ use clap::{CommandFactory, Parser};
 
 use crate::analysis::Triage;
 use crate::dialect::Role;
-use crate::diff::{Comparison, Options, Paint, Report};
 use crate::document::{Direction, Document, Meter, Region};
 use crate::source::{Source, printable};
 
 use crate::view::{Start, View};
-use arguments::{Arguments, Command, DiffArguments};
+use arguments::{Arguments, Command};
 
 /// Of differences or problems.
 const FOUND: u8 = 1;
@@ -84,12 +83,11 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
             }
         }
         Some(Command::Diff(arguments)) => {
-            status = diff(
-                Document::new(sources(vec![arguments.old.clone(), arguments.new.clone()])?),
-                arguments,
-                interactive,
-                &mut out,
-            )?
+            let sides = match arguments.new.clone() {
+                Some(new) => sources(vec![arguments.old.clone(), new])?,
+                None => changes::sides_of_patch(scanned(vec![arguments.old.clone()])?.source(0))?,
+            };
+            status = changes::diff(Document::new(sides), arguments, interactive, &mut out)?
         }
         Some(Command::Julia(arguments)) => julia::run(arguments, interactive, &mut out)?,
         Some(Command::Passes { file, name }) => {
@@ -125,7 +123,7 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
             }
         }
         Some(Command::Graph { file, name, calls }) => {
-            graph(&*scanned(vec![file])?, name, calls, &mut out)?
+            dot::write(&*scanned(vec![file])?, name, calls, &mut out)?
         }
         Some(Command::Export { file }) => {
             export::write(&*scanned(Vec::from_iter(file))?, &mut out)?
@@ -133,45 +131,6 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
     }
     out.flush()?;
     Ok(status)
-}
-
-fn diff(
-    document: Arc<Document>,
-    arguments: DiffArguments,
-    interactive: bool,
-    out: &mut impl Write,
-) -> Result<ExitCode> {
-    let options = Options { by_lines: arguments.lines, debug_locations: arguments.debug_locations };
-    if interactive && !arguments.json {
-        arguments.screen.show(View::compare(document, options, arguments.function))?;
-        return Ok(ExitCode::SUCCESS);
-    }
-    document.finish()?;
-    let only = arguments.function.map(|name| units_called(&document, &name)).transpose()?;
-    let comparison = Comparison::of_files(&document, options, &Meter::unlimited())?;
-    let report = Report::new(&document, &comparison, only.as_deref());
-    if arguments.json {
-        report.write_json(out)?
-    } else {
-        report.write_text(if arguments.color { &changes::COLOURS } else { &Paint::NONE }, out)?
-    }
-    Ok(if report.is_same() { ExitCode::SUCCESS } else { ExitCode::from(FOUND) })
-}
-
-fn graph(
-    document: &Document,
-    name: Option<String>,
-    calls: bool,
-    out: &mut impl Write,
-) -> Result<()> {
-    let units = match name {
-        Some(name) => units_called(document, &name)?,
-        None => document.index(0).units().filter(|unit| unit.form.role == Role::Function).collect(),
-    };
-    match calls {
-        true => dot::write_calls(document, units, out),
-        false => units.iter().try_for_each(|unit| dot::write_flow(document, unit, out)),
-    }
 }
 
 /// In any of the files. It is an error if there are none.

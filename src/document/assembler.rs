@@ -93,12 +93,14 @@ impl Assembler {
 
     /// Ends the open region, or the text that starts the file, before this offset and line.
     fn close(&mut self, index: &mut Index, end: u64, end_line: u64) {
-        let Some(mut entry) = self.open.take().or((end > 0).then_some(Entry::text_at(0, 0))) else {
+        let mut entry = self.open.take().unwrap_or(Entry::text_at(0, 0));
+        let is_demoted = std::mem::take(&mut self.demoted);
+        if entry.start == end {
             return;
-        };
+        }
         let is_long_lead = entry.traits.form.role == Role::Lead(Lead::Comment)
             && end_line - entry.line > LONGEST_LEAD;
-        if std::mem::take(&mut self.demoted) || is_long_lead {
+        if is_demoted || is_long_lead {
             entry = entry.as_text();
         }
         let next = (end, end_line);

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::region::{Label, Traits};
 use crate::dialect::TEXT;
-use crate::source::Margin;
 
 /// Regions tile the file, so each ends where the next starts.
 #[derive(Clone, Copy)]
@@ -22,7 +21,8 @@ impl Entry {
     }
 
     pub(super) fn as_text(&self) -> Self {
-        let margin = if *self.traits.form == TEXT { self.traits.margin } else { Margin::NONE };
+        let Traits { form, margin, .. } = self.traits;
+        let margin = if *form == TEXT { margin } else { margin.without_layers() };
         Self { name: None, traits: Traits { margin, ..Traits::TEXT }, ..*self }
     }
 }

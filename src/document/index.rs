@@ -144,9 +144,12 @@ impl Index {
         self.last_region_where(self.settled.0 <= offset, |entry| entry.start <= offset)
     }
 
-    /// The region that holds a line, counted from 0.
+    /// The region that holds the start of a line, counted from 0.
     pub(super) fn region_at_line(&self, line: u64) -> Region {
-        self.last_region_where(self.settled.1 <= line, |entry| entry.line <= line)
+        let last = self.last_region_where(self.settled.1 <= line, |entry| entry.line <= line);
+        // The regions of a flattened line all have its number.
+        let first = self.entries.count_while(|entry| entry.line < line);
+        if first < last.id { self.region(first) } else { last }
     }
 
     fn last_region_where(&self, past_entries: bool, holds: impl Fn(&Entry) -> bool) -> Region {

@@ -36,6 +36,7 @@ impl Document {
                 region.file,
                 bytes.start..bytes.end.min(bytes.start + MAX_LINE_BYTES as u64),
             ),
+            region.margin,
         )
     }
 
@@ -93,7 +94,10 @@ fn read(source: &Source, bytes: Range<u64>) -> Vec<u8> {
 pub(super) fn read_text(source: &Source, region: &Region, bytes: Range<u64>) -> Text {
     let raw = read(source, bytes.clone());
     let text = region.clean(&raw);
-    let may_be_wrapped = region.has_strays && region.form.is_unit() && bytes.start == region.start;
+    let may_be_wrapped = region.has_strays
+        && region.margin.flattening.is_none()
+        && region.form.is_unit()
+        && bytes.start == region.start;
     match may_be_wrapped
         .then(|| unwrapping::joins(region.form, &text))
         .filter(|joins| !joins.is_empty())

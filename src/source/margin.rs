@@ -3,9 +3,15 @@
 //! A margin is only proposed here. The scan keeps it for a region whose first line it made
 //! recognisable, so numbers and signs that belong to a dump are left alone.
 
-/// Layers, from the outermost. A line that lacks one is left as it is there.
+use super::Flattening;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Margin([Option<Layer>; 4]);
+pub(crate) struct Margin {
+    /// From the outermost. A line that lacks one is left as it is there.
+    layers: [Option<Layer>; 4],
+    /// It is undone first.
+    pub(crate) flattening: Option<Flattening>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Layer {
@@ -42,15 +48,15 @@ pub(crate) struct Bare<'a> {
 }
 
 impl Margin {
-    pub(crate) const NONE: Self = Self([None; 4]);
+    pub(crate) const NONE: Self = Self { layers: [None; 4], flattening: None };
 
     /// All the layers that `line` could have.
     #[inline]
     pub(crate) fn propose(mut line: &[u8]) -> Self {
         let mut margin = Self::NONE;
-        for at in 0..margin.0.len() {
+        for at in 0..margin.layers.len() {
             let fits = |&layer: &Layer| {
-                let follows = |outer: Layer| at > 0 && margin.0[at - 1] == Some(outer);
+                let follows = |outer: Layer| at > 0 && margin.layers[at - 1] == Some(outer);
                 let is_allowed = match layer {
                     Layer::Process => follows(Layer::Stamp),
                     Layer::Colon => !margin.has_colon(),
@@ -64,25 +70,25 @@ impl Margin {
             else {
                 break;
             };
-            (margin.0[at], line) = (Some(layer), rest);
+            (margin.layers[at], line) = (Some(layer), rest);
         }
         margin
     }
 
     /// `None` once there is nothing left.
     pub(crate) fn less_innermost(mut self) -> Option<Self> {
-        self.0.iter_mut().rfind(|layer| layer.is_some())?.take();
+        self.layers.iter_mut().rfind(|layer| layer.is_some())?.take();
         Some(self)
     }
 
     /// Whether it has `17:`, which is also how some dumps start their own lines.
     pub(crate) fn has_colon(self) -> bool {
-        self.0.contains(&Some(Layer::Colon))
+        self.layers.contains(&Some(Layer::Colon))
     }
 
     pub(crate) fn with_patch(mut self) -> Self {
-        if !self.0.contains(&Some(Layer::Patch)) {
-            self.0
+        if !self.layers.contains(&Some(Layer::Patch)) {
+            self.layers
                 .iter_mut()
                 .find(|layer| layer.is_none())
                 .into_iter()
@@ -91,25 +97,33 @@ impl Margin {
         self
     }
 
+    pub(crate) fn with_flattening(self, flattening: Option<Flattening>) -> Self {
+        Self { flattening, ..self }
+    }
+
+    pub(crate) fn without_layers(self) -> Self {
+        Self { flattening: self.flattening, ..Self::NONE }
+    }
+
     /// For the prose after a dump, whose times and quotation marks mean something.
     pub(crate) fn only_numbers(self) -> Self {
         let mut is_number = true;
-        Self(self.0.map(|layer| {
+        let layers = self.layers.map(|layer| {
             is_number &= matches!(layer, Some(Layer::Dotted | Layer::Tabbed | Layer::Colon));
             layer.filter(|_| is_number)
-        }))
+        });
+        Self { layers, ..self }
     }
 
     /// The layers that no text starts with by itself.
     pub(super) fn only_certain(self) -> Self {
-        Self(
-            self.0.map(|layer| layer.filter(|layer| !matches!(layer, Layer::Colon | Layer::Patch))),
-        )
+        let is_certain = |layer: &Layer| !matches!(layer, Layer::Colon | Layer::Patch);
+        Self { layers: self.layers.map(|layer| layer.filter(is_certain)), ..self }
     }
 
     pub(super) fn split(self, line: &[u8]) -> Bare<'_> {
         let mut bare = Bare { content: line, ..Bare::default() };
-        for (at, layer) in self.0.into_iter().flatten().enumerate() {
+        for (at, layer) in self.layers.into_iter().flatten().enumerate() {
             if let Some((number, rest)) = layer.strip(bare.content) {
                 (bare.content, bare.number) = (rest, if number > 0 { number } else { bare.number });
                 bare.is_added |= layer == Layer::Patch;
@@ -121,7 +135,7 @@ impl Margin {
 
     #[inline]
     pub(crate) fn strip(self, line: &[u8]) -> &[u8] {
-        if self.0[0].is_none() { line } else { self.split(line).content }
+        if self.layers[0].is_none() { line } else { self.split(line).content }
     }
 }
 

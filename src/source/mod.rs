@@ -3,6 +3,7 @@
 mod binary;
 mod decoding;
 mod escapes;
+mod flattening;
 mod html;
 mod input;
 mod lines;
@@ -10,15 +11,18 @@ mod locator;
 mod margin;
 mod origin;
 mod pagers;
+mod patch;
 mod text;
 
 pub(crate) use escapes::{clean_line, may_need_cleaning, printable};
+pub(crate) use flattening::Flattening;
 pub(crate) use input::{DEFAULT_MAX_BYTES, Source};
 pub(crate) use lines::find_line_ends;
 pub(crate) use locator::Locator;
 pub(crate) use margin::Margin;
 pub(crate) use origin::Change;
 pub(crate) use pagers::ends_in_pager_prompt;
+pub(crate) use patch::side_of_patch;
 pub(crate) use text::{Join, Span, Text};
 
 /// Longer lines are shown up to this length, as plain text.

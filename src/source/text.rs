@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::Flattening;
 use super::escapes::{clean_line, may_need_cleaning, printable, strip_escapes};
 use super::margin::Margin;
 use super::pagers::{before_pager_prompt, before_scroll_counter};
@@ -57,8 +58,9 @@ pub(crate) struct Join {
 /// How much is taken to be damage.
 #[derive(Clone, Copy)]
 struct Repairs<'a> {
-    /// With none, each line loses whatever looks like one.
-    margin: Option<Margin>,
+    margin: Margin,
+    /// Whether each line loses whatever looks like a margin, and not just that one.
+    is_bare: bool,
     /// In prose, entities and curly quotes may be meant.
     is_prose: bool,
     joins: &'a [Join],
@@ -66,29 +68,33 @@ struct Repairs<'a> {
 
 impl Text {
     pub(crate) fn new(raw: &[u8], margin: Margin) -> Self {
-        Self::repaired(raw, Repairs { margin: Some(margin), is_prose: true, joins: &[] })
+        Self::repaired(raw, Repairs { margin, is_bare: false, is_prose: true, joins: &[] })
     }
 
     /// `joins` are in order.
     pub(crate) fn of_dump(raw: &[u8], margin: Margin, joins: &[Join]) -> Self {
-        Self::repaired(raw, Repairs { margin: Some(margin), is_prose: false, joins })
+        Self::repaired(raw, Repairs { margin, is_bare: false, is_prose: false, joins })
     }
 
     /// For finding messages in prose, not for showing it.
-    pub(crate) fn bare(raw: &[u8]) -> Self {
-        Self::repaired(raw, Repairs { margin: None, is_prose: false, joins: &[] })
+    pub(crate) fn bare(raw: &[u8], margin: Margin) -> Self {
+        Self::repaired(raw, Repairs { margin, is_bare: true, is_prose: false, joins: &[] })
     }
 
     fn repaired(raw: &[u8], repairs: Repairs) -> Self {
         let mut text = Self { clean: String::with_capacity(raw.len() + 1), ..Self::default() };
-        let damaged = may_need_cleaning(raw);
+        let flattening = repairs.margin.flattening;
+        let damaged = flattening.is_some() || may_need_cleaning(raw);
+        text.note_repair(flattening.is_some(), "flattening");
         let has_curly_quotes =
             !repairs.is_prose && memchr::memmem::find(raw, "”".as_bytes()).is_some();
         let (mut scratch, mut joins) = (Vec::new(), repairs.joins.iter().peekable());
-        let (mut joining, mut offset) = (false, 0);
+        let mut joining = false;
         let body = raw.strip_suffix(b"\n").unwrap_or(raw);
-        for (raw_index, end) in memchr::memchr_iter(b'\n', body).chain([body.len()]).enumerate() {
-            let mut line = &body[offset..end];
+        for (raw_index, Range { start: offset, end }) in raw_lines(body, flattening) {
+            let piece = &body[offset..end];
+            let piece = flattening.map_or(piece.into(), |flattening| flattening.decoded(piece));
+            let mut line = &*piece;
             while let [kept @ .., b'\r'] = line {
                 line = kept;
             }
@@ -101,8 +107,9 @@ impl Text {
                 text.note_repair(found.entities, "HTML");
                 (line, red) = (&scratch, found.red);
             }
-            let bare =
-                repairs.margin.unwrap_or_else(|| Margin::propose(line).only_certain()).split(line);
+            let margin =
+                if repairs.is_bare { Margin::propose(line).only_certain() } else { repairs.margin };
+            let bare = margin.split(line);
             bare.removed.into_iter().flatten().for_each(|what| text.note_repair(true, what));
             let start = text.clean.len();
             match text.lines.last_mut() {
@@ -139,7 +146,6 @@ impl Text {
             } else {
                 ""
             });
-            offset = end + 1;
         }
         text
     }
@@ -200,9 +206,10 @@ impl Text {
         self.last_line_where(|line| u64::from(line.raw_offset) <= offset)
     }
 
-    /// The line made from this line of the original.
+    /// The first line made from this line of the original.
     pub(crate) fn line_at_raw_index(&self, index: u64) -> u32 {
-        self.last_line_where(|line| u64::from(line.raw_index) <= index)
+        let last = self.raw_index(self.last_line_where(|line| u64::from(line.raw_index) <= index));
+        self.lines.partition_point(|line| u64::from(line.raw_index) < last) as u32
     }
 
     fn last_line_where(&self, holds: impl Fn(&Line) -> bool) -> u32 {
@@ -235,6 +242,25 @@ impl Text {
     pub(crate) fn repairs(&self) -> &[&'static str] {
         &self.repairs
     }
+}
+
+/// The bytes of each line of `body`, with the number of line feeds before it.
+fn raw_lines(
+    body: &[u8],
+    flattening: Option<Flattening>,
+) -> impl Iterator<Item = (usize, Range<usize>)> {
+    let mut next = 0;
+    let ends = memchr::memchr_iter(b'\n', body).chain([body.len()]);
+    ends.enumerate().flat_map(move |(index, end)| {
+        let start = std::mem::replace(&mut next, end + 1);
+        let pieces =
+            flattening.into_iter().flat_map(move |flattening| flattening.pieces(&body[start..end]));
+        let whole = flattening.is_none().then_some(0..end - start);
+        whole
+            .into_iter()
+            .chain(pieces)
+            .map(move |piece| (index, start + piece.start..start + piece.end))
+    })
 }
 
 #[cfg(test)]

@@ -192,7 +192,7 @@ impl View {
             let (start, head) = (section.place(lines.start), section.place(head));
             (Fold { kind, start, head, starts_closed }, bytes_of(section, lines))
         };
-        let whole = (region.line_count > 1).then(|| {
+        let whole = (region.line_count > 1 || section.text.line_count() > 1).then(|| {
             let is_whole = section.bytes.start == region.start;
             let head = if is_whole { section.place(section.head_line()) } else { region.place() };
             let starts_closed = matches!(region.form.role, Role::Furniture | Role::Annex { .. });

@@ -117,7 +117,7 @@ fn a_cut_archive_gives_what_it_has_and_says_so() {
 /// The model, but for its line numbers.
 fn content(text: &str) -> Vec<Vec<String>> {
     let of = |unit: &Value| match unit["frames"].as_array() {
-        Some(frames) => table(frames, "number function"),
+        Some(frames) => table(frames, "index function"),
         None => table(statements(unit), "value op operands"),
     };
     units(text).iter().map(of).collect()
@@ -175,4 +175,63 @@ fn all_dialects_in_one_file_among_prose() {
         outline(&units(&joined)),
         DUMPS.iter().flat_map(|name| outline(&units(&dump(name)))).collect::<Vec<_>>()
     );
+}
+
+fn in_json(text: &str) -> String {
+    format!("{{\"step\":\"a\\nb\",\"log\":{},\"code\":1}}\n", Value::from(text))
+}
+
+#[test]
+fn line_feeds_that_were_encoded() {
+    for name in DUMPS {
+        let text = dump(name);
+        let in_syslog = format!(
+            "May 06 07:08:09 anvil builder[412]: {}\nlater\n",
+            text.replace('\n', "#012").replace('\t', "#011")
+        );
+        for flattened in [in_json(&text), in_syslog, text.replace('\n', "\r")] {
+            assert_eq!(content(&flattened), content(&text), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_flattened_dump_keeps_the_number_of_its_line_and_spares_its_neighbours() {
+    let text = format!(
+        "before\n{}{}print(\"a\\nb\") #012\n{DOUBLE}",
+        in_json(DOUBLE),
+        in_json(&DOUBLE.replace("double", "\"\u{3c6}\"")).replace('\u{3c6}', "\\u03c6")
+    );
+    assert_eq!(table(&units(&text), "line name"), ["2 | double", "3 | φ", "5 | double"]);
+    assert_eq!(run(&["show", "-", "φ"], &text).out, DOUBLE.replace("double", "\"φ\""));
+}
+
+#[test]
+fn frames_that_lost_their_line_feeds_or_a_blank() {
+    let stack = "Thread 2 (LWP 8):\n#0  0x00007f0000001000 in poll () from /lib/libc.so.6\n#1  0x0000555500002000 in serve (port=80) at a.c:9\n#2  0x0000555500003000 in main () at a.c:20\n";
+    let two = format!("{stack}\n{}", stack.replace("2 (LWP 8", "1 (LWP 7"));
+    assert_eq!(content(&two.replace('\n', " ")), content(&two));
+    assert_eq!(content(&two.replace("  0x", "0x")), content(&two));
+    assert_eq!(
+        units("It began with #41 and #42 (see the log), and #43 is the same.\n"),
+        [] as [Value; 0]
+    );
+}
+
+#[test]
+fn a_string_in_a_frame_is_not_taken_apart() {
+    let stack =
+        format!("#0  parse (text={}) at a.c:3\n#1  main () at a.c:9\n", Value::from(DOUBLE));
+    assert_eq!(content(&stack), [["0 | parse", "1 | main"]]);
+}
+
+#[test]
+fn a_patch_alone_is_compared_with_itself() {
+    let patch = "--- a/x.ll\n+++ b/x.ll\n@@ -7,4 +7,4 @@ define i32 @double(i32 %n) {\n-  %1 = mul i32 %n, 2\n-  ret i32 %1\n+  %sum = mul i32 %n, 3\n+  ret i32 %sum\n }\n";
+    let outcome = run(&["diff", "--json", "-"], patch);
+    let changed = &serde_json::from_str::<Value>(&outcome.out).unwrap()["changed"][0];
+    assert_eq!((outcome.status, &changed["name"]), (1, &Value::from("double")));
+    assert_eq!(table(members(changed, "edits"), "kind"), ["changed"]);
+    let refusal = run(&["diff", "-"], DOUBLE);
+    assert!(refusal.status == 2 && refusal.errors.contains("no patch"), "{}", refusal.errors);
 }

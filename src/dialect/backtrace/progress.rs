@@ -59,6 +59,12 @@ pub(super) fn headless<'a>(form: &'static Form, line: &'a [u8]) -> Opening<'a> {
 /// The number of a line that starts with `#12 `, and what follows it.
 pub(super) fn frame_start(line: &[u8]) -> Option<(u32, &[u8])> {
     let (index, rest) = number(line.strip_prefix(b"#")?)?;
+    // A web page can lose the blank before the address: `#30x7f…` is frame 3.
+    if let [b'#', _, .., b'0'] = line[..line.len() - rest.len()]
+        && rest.starts_with(b"x")
+    {
+        return Some((index / 10, &line[line.len() - rest.len() - 1..]));
+    }
     rest.first()?.is_ascii_whitespace().then(|| (index, rest.trim_ascii_start()))
 }
 

@@ -2,8 +2,9 @@
 
 use nom::Parser;
 use nom::bytes::complete::tag;
-use nom::character::complete::{char, digit1, hex_digit1, multispace0};
-use nom::combinator::recognize;
+use nom::character::complete::{char, hex_digit1, multispace0, one_of};
+use nom::combinator::{not, recognize};
+use nom::multi::many1_count;
 use nom::sequence::terminated;
 use rustc_hash::FxHashMap;
 
@@ -55,7 +56,8 @@ impl<'t> SourceText<'t> {
 
 /// `#12`
 pub(super) fn hash_label(input: &str) -> Parsed<'_, &str> {
-    terminated(recognize((char('#'), digit1)), multispace0).parse(input)
+    let digits = many1_count((not(tag("0x")), one_of("0123456789")));
+    terminated(recognize((char('#'), digits)), multispace0).parse(input)
 }
 
 pub(super) fn address(input: &str) -> Parsed<'_, &str> {

@@ -1,5 +1,7 @@
 //! Asks the dialects about each line, and notes where regions start.
 
+mod flattened;
+
 use std::ops::Range;
 
 use crate::dialect::{self, Form, Line, Opening, TEXT, Verdict};
@@ -60,6 +62,13 @@ pub(super) struct Start {
     pub(super) stage_is_next: bool,
 }
 
+/// A line as the file has it.
+#[derive(Clone, Copy)]
+struct Saved<'a> {
+    raw: &'a [u8],
+    offset: u64,
+}
+
 pub(super) struct Recogniser {
     pub(super) state: State,
     pub(super) events: Vec<Event>,
@@ -79,9 +88,9 @@ impl Recogniser {
     #[inline(always)]
     pub(super) fn feed(&mut self, raw: &[u8], offset: u64, damaged: bool) {
         if damaged && may_need_cleaning(raw) {
-            self.read_damaged(raw, offset);
+            self.read_damaged(raw, Saved { raw, offset });
         } else {
-            self.read(raw, offset);
+            self.read(raw, Saved { raw, offset });
         }
         self.line += 1;
         if let Some(strays) = &mut self.state.strays {
@@ -90,16 +99,16 @@ impl Recogniser {
     }
 
     #[inline(never)]
-    fn read_damaged(&mut self, raw: &[u8], offset: u64) {
+    fn read_damaged(&mut self, line: &[u8], saved: Saved) {
         let mut clean = std::mem::take(&mut self.scratch);
-        clean_line(raw, &mut clean);
-        self.read(&clean, offset);
+        clean_line(line, &mut clean);
+        self.read(&clean, saved);
         self.scratch = clean;
     }
 
     /// Most lines simply belong to the open region, and cost no call but their form's.
     #[inline(always)]
-    fn read(&mut self, line: &[u8], offset: u64) {
+    fn read(&mut self, line: &[u8], saved: Saved) {
         let state = &mut self.state;
         let content = state.margin.strip(line).trim_ascii_end();
         let text = content.trim_ascii_start();
@@ -116,12 +125,12 @@ impl Recogniser {
         };
         match verdict {
             Verdict::Body if state.strays.is_none() => state.adjacent = true,
-            _ => self.follow(verdict, line, offset, adjacent),
+            _ => self.follow(verdict, line, saved, adjacent),
         }
     }
 
     #[inline(never)]
-    fn follow(&mut self, verdict: Verdict, line: &[u8], offset: u64, adjacent: bool) {
+    fn follow(&mut self, verdict: Verdict, line: &[u8], saved: Saved, adjacent: bool) {
         let state = &mut self.state;
         let content = state.margin.strip(line).trim_ascii_end();
         match verdict {
@@ -135,13 +144,13 @@ impl Recogniser {
                 let stage = self.label(stage);
                 self.events.push(Event::Stage(stage));
             }
-            Verdict::Unknown if self.is_patched(content) => return self.read(line, offset),
+            Verdict::Unknown if self.is_patched(content) => return self.read(line, saved),
             // The end of a wrapped line, and not the start of a column of numbers.
             Verdict::Unknown if adjacent && content == b"1" && self.state.form.is_unit() => {
-                return self.read_stray(offset, false);
+                return self.read_stray(saved.offset, false);
             }
-            Verdict::Unknown => return self.read_foreign(line, offset, false),
-            Verdict::Ends => return self.read_foreign(line, offset, true),
+            Verdict::Unknown => return self.read_foreign(line, saved, false),
+            Verdict::Ends => return self.read_foreign(line, saved, true),
         }
         self.state.adjacent = true;
         if self.state.strays.is_some() {
@@ -171,8 +180,12 @@ impl Recogniser {
     }
 
     /// A line that the open region did not claim.
-    fn read_foreign(&mut self, line: &[u8], offset: u64, ends_region: bool) {
-        if let Some((opening, margin)) = opening(line) {
+    fn read_foreign(&mut self, line: &[u8], saved: Saved, ends_region: bool) {
+        let (found, offset) = (opening(line), saved.offset);
+        if self.read_flattened(saved, found.is_some()) {
+            return;
+        }
+        if let Some((opening, margin)) = found {
             self.end_region();
             let (name, stage) = (
                 opening.name.map(|name| self.label(name)),
@@ -194,7 +207,7 @@ impl Recogniser {
                 adjacent: true,
                 ..State::START
             };
-        } else if *self.state.form != TEXT {
+        } else if *self.state.form != TEXT || ends_region {
             self.read_stray(offset, ends_region);
         }
     }
@@ -220,16 +233,24 @@ impl Recogniser {
         }
         if let Some(strays) = state.strays {
             let (offset, line) = (strays.first_offset, self.line - strays.lines_since_first);
-            self.events.push(Event::Start(Start {
+            self.start_text(
                 offset,
                 line,
-                form: &TEXT,
-                margin: if is_kept { state.margin.only_numbers() } else { Margin::NONE },
-                name: None,
-                stage: None,
-                stage_is_next: false,
-            }));
+                if is_kept { state.margin.only_numbers() } else { Margin::NONE },
+            );
         }
+    }
+
+    fn start_text(&mut self, offset: u64, line: i64, margin: Margin) {
+        self.events.push(Event::Start(Start {
+            offset,
+            line,
+            form: &TEXT,
+            margin,
+            name: None,
+            stage: None,
+            stage_is_next: false,
+        }));
     }
 
     fn label(&mut self, bytes: &[u8]) -> Range<usize> {
