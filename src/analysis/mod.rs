@@ -23,5 +23,5 @@ pub(crate) use stacks::{
     Census, Group, Lock, MergedRow, RowWords, Standing, Triage, holders, lock_name, merge, rows,
     thread_list, thread_name,
 };
-pub(crate) use uses::{MOST_SITES, Site, global_uses, local_sites};
+pub(crate) use uses::{MOST_SITES, Site, accesses, global_uses, local_sites};
 pub(crate) use why::{Chain, why};

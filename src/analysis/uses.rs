@@ -51,13 +51,19 @@ impl Site {
 
 /// The lines of a section that access a symbol in this way.
 pub(crate) fn local_sites(section: &Loaded, symbol: SymbolId, access: Access) -> Vec<Site> {
+    let starts = accesses(section, symbol, access).into_iter();
+    starts.take(MOST_SITES).map(|start| Site::new(section, start)).collect()
+}
+
+/// Where those lines name it first.
+pub(crate) fn accesses(section: &Loaded, symbol: SymbolId, access: Access) -> Vec<u32> {
     let tokens = section
         .tokens()
         .iter()
         .filter(|token| token.symbol == Some(symbol) && token.access == access);
     let mut starts: Vec<u32> = tokens.map(|token| token.span.start).collect();
     starts.dedup_by_key(|start| section.text.line_at(*start));
-    starts.into_iter().take(MOST_SITES).map(|start| Site::new(section, start)).collect()
+    starts
 }
 
 /// The uses of a global in the print of the module that holds `from`.

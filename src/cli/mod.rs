@@ -64,6 +64,14 @@ fn execute(arguments: Arguments) -> Result<ExitCode> {
         }
         None => {
             let (paths, line) = browse::split_off_line(arguments.files);
+            if let Some(word) = paths.first().filter(|path| {
+                !path.exists() && Arguments::command().find_subcommand(path).is_some()
+            }) {
+                bail!(
+                    "put the flags after the command, as in `irdive {} --flag …`",
+                    word.display()
+                );
+            }
             let sources = if arguments.demo { browse::demo_sources()? } else { sources(paths)? };
             let mut screen = arguments.screen;
             screen.has_tour = arguments.demo;

@@ -78,11 +78,18 @@ impl App {
             listing::draw(frame, &layout, view, theme);
             findings::draw(frame, layout.findings, view.findings(), theme);
             view.excerpt().inspect(|excerpt| {
-                source::draw(frame, layout.source, excerpt, view.focus == Focus::Source, theme)
+                source::draw(
+                    frame,
+                    layout.source,
+                    excerpt,
+                    view.focus == Focus::Source,
+                    keymap,
+                    theme,
+                )
             });
             graph::draw(frame, layout.graph, view, theme);
-            log::draw(frame, layout.log, view, theme);
-            panel::draw(frame, layout.panel, view, theme);
+            log::draw(frame, layout.log, view, keymap, theme);
+            panel::draw(frame, layout.panel, view, keymap, theme);
         }
         self.shows_continuations = self.pending.has_lingered();
         if self.shows_continuations {
@@ -195,10 +202,7 @@ impl App {
             }
             Typed::Incomplete => {}
             Typed::Unbound(keys) => {
-                self.view.message = Some(format!(
-                    "{keys} does nothing; {} lists the keys.",
-                    self.keymap.key_for(Action::Help).unwrap_or(":help")
-                ))
+                self.view.message = Some(format!("{keys} does nothing; ⟨help⟩ lists the keys."))
             }
         }
     }

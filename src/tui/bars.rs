@@ -9,7 +9,8 @@ use unicode_width::UnicodeWidthStr;
 use super::keymap::Keymap;
 use super::text::{draw_line, justified, shortened, width_of};
 use super::theme::{Element, Theme};
-use crate::view::{Action, Overlay, View};
+use crate::source::printable;
+use crate::view::{Action, Overlay, Picker, View};
 
 pub(super) fn draw_top(frame: &mut Frame, area: Rect, view: &View, theme: &Theme) {
     const LEAST_CRUMB_WIDTH: usize = 12;
@@ -59,7 +60,7 @@ pub(super) fn draw_status(
         Some(Overlay::Prompt(prompt)) => {
             return draw_input(frame, area, prompt.sign(), &prompt.input, theme);
         }
-        Some(Overlay::Picker(crate::view::Picker { filter: Some(filter), .. })) => {
+        Some(Overlay::Picker(Picker { filter: Some(filter), .. })) => {
             return draw_input(frame, area, "> ", filter, theme);
         }
         _ => {}
@@ -67,12 +68,12 @@ pub(super) fn draw_status(
     let width = usize::from(area.width);
     let mut left =
         vec![Span::styled(format!(" {}   ", view.whereabouts()), theme.of(Element::Bar))];
-    if let Some(notice) = view.notice() {
-        left.push(Span::styled(
-            crate::source::printable(&notice).into_owned(),
-            theme.of(Element::Notice),
-        ));
-        let modes = Span::styled(format!(" {} ", view.modes(true).join(" · ")), theme.faint());
+    let modes = |is_brief: bool| keymap.spelled(&view.modes(is_brief).join(" · "));
+    if let Some(notice) = view.notice().filter(|_| pending_keys.is_empty()) {
+        left.extend(keymap.pieces(&printable(&notice)).into_iter().map(|(piece, is_key)| {
+            Span::styled(piece, theme.of(if is_key { Element::Key } else { Element::Notice }))
+        }));
+        let modes = Span::styled(format!(" {} ", modes(true)), theme.faint());
         let right =
             Vec::from_iter(Some(modes).filter(|modes| width_of(&left) + modes.width() < width));
         return draw_line(frame, area, 0, justified(left, right, width));
@@ -84,7 +85,7 @@ pub(super) fn draw_status(
     let help = hint((Action::Help, "help")).filter(|_| view.overlay.is_none());
     let mut right = vec![Span::styled(pending_keys.to_owned(), theme.of(Element::Key))];
     const ROOM_FOR_HINTS: usize = 80;
-    let modes = |is_brief: bool| view.modes(is_brief).join(" · ");
+
     let modes = Some(modes(false))
         .filter(|full| full.width() + ROOM_FOR_HINTS <= width)
         .unwrap_or_else(|| modes(true));

@@ -50,6 +50,29 @@ impl Keymap {
         self.keys_for(action).next()
     }
 
+    /// `words` in pieces, with the key of each `⟨command⟩` in its place and marked as one.
+    pub(super) fn pieces(&self, words: &str) -> Vec<(String, bool)> {
+        let mut stretches = words.split('⟨');
+        let mut pieces = vec![(stretches.next().unwrap_or_default().to_owned(), false)];
+        for stretch in stretches {
+            let named = stretch
+                .split_once('⟩')
+                .and_then(|(name, rest)| Some((name, commands::action_named(name)?, rest)));
+            match named {
+                Some((name, action, rest)) => pieces.extend([
+                    (self.key_for(action).map_or(format!(":{name}"), str::to_owned), true),
+                    (rest.to_owned(), false),
+                ]),
+                None => pieces.push((format!("⟨{stretch}"), false)),
+            }
+        }
+        pieces
+    }
+
+    pub(super) fn spelled(&self, words: &str) -> String {
+        self.pieces(words).into_iter().map(|(piece, _)| piece).collect()
+    }
+
     pub(super) fn keys_of(&self, command: &Command) -> Vec<&str> {
         command.bindings.iter().flat_map(|&(action, ..)| self.keys_for(action)).collect()
     }

@@ -4,14 +4,21 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
+use super::keymap::Keymap;
 use super::panel::draw_rule;
 use super::text::{draw_line, shortened};
 use super::theme::Theme;
 use crate::view::View;
 
-pub(super) fn draw(frame: &mut Frame, area: Rect, view: &View, theme: &Theme) {
+pub(super) fn draw(frame: &mut Frame, area: Rect, view: &View, keymap: &Keymap, theme: &Theme) {
     let Some(rows) = area.height.checked_sub(1) else { return };
-    draw_rule(frame, area, "Julia's output", "Ja all of it · Jl hide", theme);
+    draw_rule(
+        frame,
+        area,
+        "Julia's output",
+        &keymap.spelled("⟨julia-whole-log⟩ all of it · ⟨julia-log⟩ hide"),
+        theme,
+    );
     for (row, line) in view.log_tail(rows.into()).iter().enumerate() {
         draw_line(
             frame,

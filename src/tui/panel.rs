@@ -6,6 +6,7 @@ use ratatui::style::Modifier;
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
+use super::keymap::Keymap;
 use super::text::{
     clipped, draw_line, justified, shortened, spans, split, width_of, width_of_words,
 };
@@ -22,11 +23,11 @@ pub(super) fn picker_height(picker: &Picker) -> u16 {
     } as u16
 }
 
-pub(super) fn draw(frame: &mut Frame, area: Rect, view: &View, theme: &Theme) {
+pub(super) fn draw(frame: &mut Frame, area: Rect, view: &View, keymap: &Keymap, theme: &Theme) {
     match &view.overlay {
         _ if area.is_empty() => {}
         Some(Overlay::Picker(picker)) => draw_picker(frame, area, picker, theme),
-        _ => draw_inspector(frame, area, view, theme),
+        _ => draw_inspector(frame, area, view, keymap, theme),
     }
 }
 
@@ -52,11 +53,12 @@ pub(super) fn draw_rule(frame: &mut Frame, area: Rect, title: &str, position: &s
 }
 
 /// Short facts share a line when there are too many, and long ones wrap when there are few.
-fn draw_inspector(frame: &mut Frame, area: Rect, view: &View, theme: &Theme) {
+fn draw_inspector(frame: &mut Frame, area: Rect, view: &View, keymap: &Keymap, theme: &Theme) {
     draw_rule(frame, area, "", "", theme);
     let (rows, width) = (usize::from(area.height) - 1, usize::from(area.width).saturating_sub(2));
     let mut lines: Vec<Vec<Span>> =
         view.inspect().into_iter().map(|phrase| spans(phrase, theme)).collect();
+    lines.iter_mut().flatten().for_each(|span| span.content = keymap.spelled(&span.content).into());
     while lines.len() > rows.max(1) {
         let joined_width = |&at: &usize| width_of(&lines[at - 1]) + width_of(&lines[at]);
         let Some(at) = (1..lines.len()).min_by_key(joined_width) else { break };

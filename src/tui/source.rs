@@ -4,6 +4,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
+use super::keymap::Keymap;
 use super::panel::draw_rule;
 use super::text::{clipped, draw_line, spans};
 use super::theme::{Element, Theme};
@@ -25,9 +26,10 @@ pub(super) fn draw(
     area: Rect,
     excerpt: &Excerpt,
     is_focused: bool,
+    keymap: &Keymap,
     theme: &Theme,
 ) {
-    draw_rule(frame, area, &excerpt.title, "", theme);
+    draw_rule(frame, area, &keymap.spelled(&excerpt.title), "", theme);
     let digits = excerpt.lines.last().map_or(0, |(number, _)| number.to_string().len());
     for (row, at) in shown(area, excerpt).enumerate() {
         let (number, code) = &excerpt.lines[at];

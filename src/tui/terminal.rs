@@ -111,3 +111,37 @@ fn give_back() {
     let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
     let _ = disable_raw_mode();
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, native_pty_system};
+
+    use super::*;
+
+    /// It runs itself again on a pseudo-terminal, and panics there.
+    #[test]
+    fn a_panic_in_a_worker_gives_the_terminal_back_before_it_is_reported() {
+        const IS_INNER: &str = "IRDIVE_TEST_PANICS";
+        if std::env::var_os(IS_INNER).is_some() {
+            let _screen = std::mem::ManuallyDrop::new(Screen::enter().unwrap());
+            return drop(std::thread::spawn(|| panic!("the worker is dead")).join());
+        }
+        let pair = native_pty_system().openpty(Default::default()).unwrap();
+        let before = pair.master.get_termios();
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "--exact", std::thread::current().name().unwrap()]);
+        command.env(IS_INNER, "1");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut written = Vec::new();
+        // Reading fails once the child has closed the terminal.
+        let _ = pair.master.try_clone_reader().unwrap().read_to_end(&mut written);
+        let written = String::from_utf8_lossy(&written);
+        let order = ["\x1b[?1049h", "\x1b[?1049l", "the worker is dead"]
+            .map(|part| written.find(part).unwrap());
+        assert!(order.is_sorted(), "{written:?}");
+        assert_eq!((child.wait().unwrap().exit_code(), pair.master.get_termios()), (101, before));
+    }
+}

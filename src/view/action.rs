@@ -267,7 +267,7 @@ impl View {
         ) {
             Some(moved) => *scroll = moved,
             None if action == Action::Help => self.overlay = None,
-            None => self.say("Esc closes the help."),
+            None => self.say("⟨cancel⟩ closes the help."),
         }
     }
 

@@ -121,7 +121,9 @@ impl View {
     pub(super) fn list_call_sites(&mut self) {
         let unit = self.here().section;
         if unit.function().is_none() {
-            return self.say("Only a function has calls to list; on a frame, gd goes to its IR.");
+            return self.say(
+                "Only a function has calls to list; on a frame, ⟨definition⟩ goes to its IR.",
+            );
         }
         let (title, cursor, entered) =
             (self.document.caption(&unit.region), self.spot.cursor, self.entered_frame(&unit));

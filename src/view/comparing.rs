@@ -74,7 +74,7 @@ impl View {
         if self.options.by_lines {
             "The two have the same text."
         } else {
-            "The two are the same, but for names and order; T compares their text."
+            "The two are the same, but for names and order; ⟨text-diff⟩ compares their text."
         }
     }
 
@@ -110,7 +110,7 @@ impl View {
         }
         self.picked = Some(unit);
         self.say(format!(
-            "Picked {}; D on another unit compares the two.",
+            "Picked {}; ⟨compare⟩ on another unit compares the two.",
             self.document.caption(&unit)
         ));
     }
@@ -121,7 +121,7 @@ impl View {
             return;
         }
         match self.picked {
-            None => self.say("No unit is picked; m picks the one to compare with."),
+            None => self.say("No unit is picked; ⟨pick-unit⟩ picks the one to compare with."),
             Some(picked) if picked == unit || !unit.form.is_unit() => {
                 self.say("Go to another function or thread first.")
             }
@@ -275,5 +275,4 @@ impl View {
     }
 }
 
-const NOT_COMPARING: &str =
-    "Nothing is being compared: m and D compare two units, and `irdive diff` two files.";
+const NOT_COMPARING: &str = "Nothing is being compared: ⟨pick-unit⟩ and ⟨compare⟩ compare two units, and `irdive diff` two files.";

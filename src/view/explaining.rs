@@ -14,7 +14,7 @@ impl View {
         let has_problem =
             |&own: &usize| !self.problems_in(&unit, own as u32..own as u32 + 1).is_empty();
         let Some(statement) = own.filter(has_problem).or(used).or(own) else {
-            return self.say("The cursor is not on a statement; ]e goes to a problem.");
+            return self.say("The cursor is not on a statement; ⟨next-problem⟩ goes to a problem.");
         };
         let body_of = self.body_finder();
         let work = move |document: &Document, meter: &Meter| {

@@ -46,10 +46,11 @@ impl View {
     pub(super) fn copy_extract(&mut self, extent: Extent) {
         self.with_extract(extent, |view, extract| {
             if extract.text.len() > MOST_COPIED {
-                return view.say("That is too much for a clipboard; Y writes it to a file.");
+                return view
+                    .say("That is too much for a clipboard; ⟨write-unit⟩ writes it to a file.");
             }
             let doubt = if extract.text.len() > SURELY_COPIED {
-                " If the terminal drops so much, Y writes a file."
+                " If the terminal drops so much, ⟨write-unit⟩ writes a file."
             } else {
                 ""
             };

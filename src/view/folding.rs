@@ -123,7 +123,7 @@ impl View {
         match row.closed.or(row.heads).or(row.innermost) {
             Some(fold) => self.set_fold(&fold, row.closed.is_none()),
             None if self.shows_original => {
-                self.say("The text is shown as it was saved; R folds it again.")
+                self.say("The text is shown as it was saved; ⟨original⟩ folds it again.")
             }
             None => self.say("Nothing to fold here."),
         }
@@ -163,7 +163,7 @@ impl View {
             matches!(folds.level, Level::PartsClosed | Level::AllClosed) && parts_are_closed;
         self.set_level(if again { Level::AllClosed } else { Level::PartsClosed });
         if !again {
-            self.say("Blocks and frames are closed; zM again closes the units.");
+            self.say("Blocks and frames are closed; ⟨close-all⟩ again closes the units.");
         }
     }
 

@@ -139,7 +139,7 @@ impl View {
                 (_, Some(frame)) => {
                     self.descend_from_frame(frame.function.map(|name| section.str(name).to_owned()))
                 }
-                _ => self.say("No name under the cursor; h and l move to the names on a line."),
+                _ => self.say("No name under the cursor; ⟨previous-name⟩ and ⟨next-name⟩ move to the names on a line."),
             };
         };
         let (symbol, name) = (section.symbol(id), section.name_of(id));
@@ -157,7 +157,7 @@ impl View {
                 self.open_picker(Picker::new(title, self.site_items(&writes, "")));
             }
             (_, Some(definition)) if definition.contains(here.in_text) => {
-                self.say(format!("{name} is defined here; gr lists its uses."))
+                self.say(format!("{name} is defined here; ⟨uses⟩ lists its uses."))
             }
             (_, Some(definition)) => self.jump_to(section.position(definition.start)),
             (_, None) => self.say(undefined(symbol.kind, name)),
@@ -209,7 +209,7 @@ impl View {
         let Some((id, _)) = here.symbol() else {
             return match here.call().and_then(|call| call.name) {
                 Some(name) => self.list_calls_named(section.str(name).to_owned()),
-                None => self.say("No name under the cursor; h and l move to the names on a line."),
+                None => self.say("No name under the cursor; ⟨previous-name⟩ and ⟨next-name⟩ move to the names on a line."),
             };
         };
         let (symbol, name) = (section.symbol(id), section.name_of(id).to_owned());

@@ -154,7 +154,10 @@ impl View {
                 format!("what {name} feeds")
             };
             view.record_jump();
-            view.say(format!("{count} of {}; Esc shows all again.", counted(all, "statement")));
+            view.say(format!(
+                "{count} of {}; ⟨cancel⟩ shows all again.",
+                counted(all, "statement")
+            ));
             view.spot.sieve =
                 Some(Rc::new(Sieve { unit: place, kept, purpose: Purpose::Slice(words) }));
             view.settle_in_sight();

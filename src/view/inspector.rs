@@ -7,7 +7,7 @@ use super::follow::undefined;
 use super::phrase::Phrase;
 use super::summary::{name_list, successors};
 use super::{Focus, Here, View};
-use crate::analysis::{Problem, Site, local_sites};
+use crate::analysis::{Problem, Site, accesses};
 use crate::diff::EditKind;
 use crate::document::{Loaded, Meter};
 use crate::model::{
@@ -134,8 +134,7 @@ impl View {
         let section = &here.section;
         let (symbol, name) = (section.symbol(id), section.name_of(id));
         let sites = |access: Access| {
-            (section.tokens().len() <= MOST_TOKENS_COUNTED)
-                .then(|| local_sites(section, id, access))
+            (section.tokens().len() <= MOST_TOKENS_COUNTED).then(|| accesses(section, id, access))
         };
         let writes = sites(Access::Writes).unwrap_or_default();
         let definition = symbol
@@ -217,7 +216,7 @@ impl View {
         let whereabouts = match call.kind {
             CallKind::Builtin => return None,
             _ if self.fetched_at(section.region.place()).is_some() => {
-                "Enter fetches it from Julia".to_owned()
+                "⟨follow⟩ fetches it from Julia".to_owned()
             }
             CallKind::Inlined => "inlined here".to_owned(),
             CallKind::Direct | CallKind::Indirect => match self
@@ -226,14 +225,16 @@ impl View {
                 .as_ref()
                 .map(|callees| &callees.fitting[..])
             {
-                Ok([]) if self.can_fetch(&section.region) => "Enter asks Julia for it".to_owned(),
+                Ok([]) if self.can_fetch(&section.region) => {
+                    "⟨follow⟩ asks Julia for it".to_owned()
+                }
                 Ok([]) => "its body is not in this dump".to_owned(),
                 Ok([body]) if body.file == section.region.file => {
                     format!("body on line {}", body.line_number())
                 }
                 Ok([body]) => format!("body in {}", self.file_name(body.file)),
                 Ok(several) => format!("{} bodies fit", several.len()),
-                Err(_) => "Enter looks for its body".to_owned(),
+                Err(_) => "⟨follow⟩ looks for its body".to_owned(),
             },
         };
         Some(labelled("calls").with(name, TokenKind::Callee).faint(format!("  {whereabouts}")))
@@ -323,14 +324,13 @@ fn describe_tree(tree: &str) -> Phrase {
     labelled("type tree").with(quote(&TypeTree::parse(tree).compressed()), TokenKind::Type)
 }
 
-fn describe_writes(section: &Loaded, kind: SymbolKind, writes: &[Site]) -> Phrase {
+fn describe_writes(section: &Loaded, kind: SymbolKind, writes: &[u32]) -> Phrase {
     const MOST: usize = 8;
     let mut phrase = labelled(if kind == SymbolKind::Value { "fed by" } else { "set on" });
-    for (position, write) in writes.iter().take(MOST).enumerate() {
+    for (position, &write) in writes.iter().take(MOST).enumerate() {
+        let line = section.text.line_at(write);
         phrase = phrase.faint(if position > 0 { ", " } else { "" });
-        let statement = section
-            .statement_on(section.line_at(write.position.place))
-            .filter(|_| kind == SymbolKind::Value);
+        let statement = section.statement_on(line).filter(|_| kind == SymbolKind::Value);
         if let Some((statement, value)) =
             statement.and_then(|statement| Some((statement, statement.value?)))
         {
@@ -340,7 +340,7 @@ fn describe_writes(section: &Loaded, kind: SymbolKind, writes: &[Site]) -> Phras
                 .with(format!(" {}({inputs})", section.str(statement.op)), None)
                 .faint(" on ");
         }
-        phrase = phrase.faint(format!("line {}", write.line_number));
+        phrase = phrase.faint(format!("line {}", section.line_number(line)));
     }
     phrase.faint(if writes.len() > MOST { ", …" } else { "" })
 }

@@ -185,7 +185,7 @@ impl View {
             LiveAction::Optimise => typed.is_unoptimised = !typed.is_unoptimised,
             LiveAction::Fresh => typed.is_fresh = !typed.is_fresh,
             LiveAction::Costs if typed.is_unoptimised => {
-                return self.say("Only optimised code has costs; Jo shows it.");
+                return self.say("Only optimised code has costs; ⟨julia-optimise⟩ shows it.");
             }
             LiveAction::Costs => typed.has_costs = !typed.has_costs,
             LiveAction::Effects => typed.has_effects = !typed.has_effects,

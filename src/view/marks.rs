@@ -151,7 +151,7 @@ impl View {
     pub(super) fn delete_mark(&mut self) {
         match self.marks.index_at(self.spot.cursor.place) {
             Some(at) => self.delete_mark_at(at),
-            None => self.say("This line has no mark; ' lists the marks."),
+            None => self.say("This line has no mark; ⟨marks⟩ lists the marks."),
         }
     }
 
@@ -162,7 +162,7 @@ impl View {
 
     fn store_marks(&mut self, file: usize, done: &str, change: impl FnOnce(&mut Vec<Mark>)) {
         match self.store(file).map(|store| store.update(|state| change(&mut state.marks))) {
-            Some(Ok(())) => self.say(format!("{done}; ' lists the marks.")),
+            Some(Ok(())) => self.say(format!("{done}; ⟨marks⟩ lists the marks.")),
             Some(Err(error)) => self.say(format!("{done} for now only, as {error:#}")),
             None => self.say(format!("{done} for now only, as this dump is no file.")),
         }
@@ -171,7 +171,7 @@ impl View {
     pub(super) fn list_marks(&mut self) {
         self.overlay = None;
         if self.marks.placed.is_empty() {
-            return self.say("No line is marked; M marks this one.");
+            return self.say("No line is marked; ⟨mark⟩ marks this one.");
         }
         self.marks.placed.sort_by_key(|placed| (placed.place.is_none(), placed.place));
         let item = |(at, Placed { place, mark, .. }): (usize, &Placed)| {
@@ -200,7 +200,8 @@ impl View {
 
     pub(super) fn go_to_mark(&mut self, at: usize) {
         let Some(place) = self.marks.placed[at].place else {
-            return self.say("The dump no longer has that line; in the list, dm removes its mark.");
+            return self
+                .say("The dump no longer has that line; in the list, ⟨unmark⟩ removes its mark.");
         };
         self.record_jump();
         self.show_line(place);

@@ -311,6 +311,7 @@ impl View {
             || self.document.is_busy()
     }
 
+    /// Here and in other words for the screen, `⟨find⟩` stands for the key of that command.
     fn say(&mut self, message: impl Into<String>) {
         self.message = Some(message.into());
     }

@@ -123,7 +123,9 @@ impl View {
                 self.pan_to_cursor();
             }
             None if direction == Backward && self.spot.pan > 0 => self.go_to_line_end(Backward),
-            None => self.say("No more to follow on this line; zl and zh scroll sideways."),
+            None => self.say(
+                "No more to follow on this line; ⟨scroll-right⟩ and ⟨scroll-left⟩ scroll sideways.",
+            ),
         }
     }
 
@@ -277,7 +279,7 @@ impl View {
         let Some(part) = target else {
             let noun = if section.thread().is_some() { "frame" } else { "block" };
             return self.say(format!(
-                "No {noun} {} in this unit; ]] and [[ go to the others.",
+                "No {noun} {} in this unit; ⟨next-unit⟩ and ⟨previous-unit⟩ go to the others.",
                 if direction == Forward { "below" } else { "above" }
             ));
         };
@@ -291,10 +293,12 @@ impl View {
         }
         match self.frame_rows(direction).take(count.min(LONGEST_WALK)).last() {
             Some(row) => self.visit_part(row.cell(0).place()),
-            None if direction == Forward => {
-                self.say("No frame below in this unit; ]] and [[ go to the others.")
-            }
-            None => self.say("No frame above in this unit; ]] and [[ go to the others."),
+            None if direction == Forward => self.say(
+                "No frame below in this unit; ⟨next-unit⟩ and ⟨previous-unit⟩ go to the others.",
+            ),
+            None => self.say(
+                "No frame above in this unit; ⟨next-unit⟩ and ⟨previous-unit⟩ go to the others.",
+            ),
         }
     }
 

@@ -21,7 +21,8 @@ impl View {
                 return;
             }
             Focus::Listing if !is_paired => {
-                return self.say("The terminal is too narrow for the outline; f finds a unit.");
+                return self
+                    .say("The terminal is too narrow for the outline; ⟨find⟩ finds a unit.");
             }
             _ => usize::from(is_paired),
         };

@@ -271,7 +271,7 @@ impl View {
             (Action::Ascend | Action::Hide | Action::Details | Action::Problems, _) => {
                 self.overlay = None
             }
-            _ => self.say("Enter chooses from the list, and Esc closes it."),
+            _ => self.say("⟨follow⟩ chooses from the list, and ⟨cancel⟩ closes it."),
         }
     }
 

@@ -171,8 +171,11 @@ impl View {
 
     fn say_none(&mut self, survey: &Survey) {
         let scope = if survey.start == Place::default() { "" } else { " from this function on" };
-        let more =
-            if self.problems.with_costs { "" } else { "; gc looks for what costs time in loops" };
+        let more = if self.problems.with_costs {
+            ""
+        } else {
+            "; ⟨costs⟩ looks for what costs time in loops"
+        };
         self.say(format!("No problem found{scope}{more}."));
     }
 
@@ -255,7 +258,7 @@ impl View {
         self.problems.with_costs = !self.problems.with_costs;
         self.problems.survey = Lazy::Unasked;
         if self.problems.with_costs {
-            self.say("Allocations, bounds checks and calls in loops are marked $; e lists them.");
+            self.say("Allocations, bounds checks and calls in loops are marked $; ⟨problems⟩ lists them.");
         }
     }
 }

@@ -237,7 +237,8 @@ impl View {
     /// By a count of columns, or by a quarter of the pane.
     pub(super) fn pan(&mut self, direction: Direction, count: Option<usize>) {
         if self.wraps {
-            return self.say("Long lines wrap, so there is nothing to the side; W turns that off.");
+            return self
+                .say("Long lines wrap, so there is nothing to the side; ⟨wrap⟩ turns that off.");
         }
         let columns = count.unwrap_or(self.geometry.text_width.div_ceil(4));
         self.spot.chosen_pan = match direction {

@@ -7,7 +7,7 @@ impl View {
     /// `Forward` is the way that the search first went.
     pub(super) fn repeat_search(&mut self, way: Direction, times: usize) {
         let Some((pattern, direction)) = self.search.clone() else {
-            return self.say("No search yet; / starts one.");
+            return self.say("No search yet; ⟨search⟩ starts one.");
         };
         let direction = if way == Direction::Forward { direction } else { direction.reversed() };
         let (from, text) = (self.spot.cursor, pattern.as_str().to_owned());

@@ -239,7 +239,7 @@ fn excerpt(source: SourceLine, found: Option<Found>) -> Excerpt {
     let titled = |title: String| Excerpt { source: Some(source), title, ..Excerpt::default() };
     let Some((path, lines)) = found else {
         return titled(format!(
-            "{file} is not found: use --source-dir, or P on its text in this dump"
+            "{file} is not found: use --source-dir, or ⟨point-at-source⟩ on its text in this dump"
         ));
     };
     let name = printable(&path.to_string_lossy()).into_owned();

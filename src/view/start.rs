@@ -44,7 +44,7 @@ impl View {
             Start::Line { file, number } => self.go_to_line_of(file, number),
             Start::Unit(name) => {
                 let missing = format!(
-                    "No function or thread is named {name}; f finds one by a part of its name."
+                    "No function or thread is named {name}; ⟨find⟩ finds one by a part of its name."
                 );
                 let work = move |document: &Document, meter: &Meter| {
                     for file in 0..document.file_count() {

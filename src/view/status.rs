@@ -162,12 +162,15 @@ impl View {
         match (self.shows_original, is_brief) {
             (true, _) => modes.push("as saved".to_owned()),
             (false, true) => {
-                modes.extend((!hidden.is_empty()).then(|| format!("H: {} hidden", hidden.len())));
+                modes.extend(
+                    (!hidden.is_empty()).then(|| format!("⟨hide⟩: {} hidden", hidden.len())),
+                );
                 modes.extend((!repairs.is_empty()).then(|| "repaired".to_owned()));
             }
             (false, false) => {
-                modes
-                    .extend((!hidden.is_empty()).then(|| format!("H hides {}", hidden.join(", "))));
+                modes.extend(
+                    (!hidden.is_empty()).then(|| format!("⟨hide⟩ hides {}", hidden.join(", "))),
+                );
                 modes.extend((!repairs.is_empty()).then(|| format!("removed {repairs}")));
             }
         }
@@ -183,7 +186,7 @@ impl View {
             let progress =
                 job.task.meter.percent().map(|percent| format!(" {percent}%")).or(seconds);
             let spinner = SPINNER[elapsed.as_millis() as usize / 100 % SPINNER.len()];
-            format!("{spinner} {}…{}  Esc stops", job.label, progress.unwrap_or_default())
+            format!("{spinner} {}…{}  ⟨cancel⟩ stops", job.label, progress.unwrap_or_default())
         };
         let job = self.job.as_ref().filter(|_| !self.is_typing()).map(progress);
         job.or(self.message.clone())
@@ -191,7 +194,7 @@ impl View {
             .or_else(|| {
                 self.watch
                     .is_replaced
-                    .then(|| "The file has changed on disk; r reloads it.".to_owned())
+                    .then(|| "The file has changed on disk; ⟨reload⟩ reloads it.".to_owned())
             })
             .or_else(|| self.document.source(self.spot.cursor.place.file).fault())
     }

@@ -238,7 +238,7 @@ impl View {
                     if let Some(kept) = kept {
                         view.jump_to_unit(&first);
                         view.say(format!(
-                            "{kept} of {} pass; & and Enter shows all again.",
+                            "{kept} of {} pass; ⟨filter-threads⟩ and Enter shows all again.",
                             counted(all, "thread")
                         ));
                     }

@@ -51,7 +51,9 @@ impl View {
         let items: Vec<Item> = shown.take(MOST_SITES).map(item).collect();
         if items.is_empty() {
             self.overlay = None;
-            return self.say("All of this frame's variables are optimized out; o shows them.");
+            return self.say(
+                "All of this frame's variables are optimized out; ⟨optimized-out⟩ shows them.",
+            );
         }
         let is_behind =
             |item: &Item| matches!(item.choice, Choice::Value(name, _) if name <= self.spot.cursor);

@@ -66,7 +66,8 @@ impl View {
 
     pub(super) fn follow_file(&mut self) {
         if self.comparison().is_some() {
-            return self.say("A comparison does not follow its files; r compares them again.");
+            return self
+                .say("A comparison does not follow its files; ⟨reload⟩ compares them again.");
         }
         self.go_to_end(Direction::Forward);
         self.watch.follows = true;
@@ -82,12 +83,14 @@ impl View {
             hidden: self.hidden,
             hides_absent: self.hides_absent,
             options: self.options,
+            one_column: self.one_column,
             search: self.search.clone(),
             answers: self.answers.clone(),
             seeks_first_unit: false,
             is_untouched: false,
             ..Self::browse(document)
         };
+        view.problems.with_costs = self.problems.with_costs;
         view.source.locator = Arc::clone(&self.source.locator);
         view
     }
@@ -148,7 +151,7 @@ impl View {
             view.show_line(place);
             view.fill_screen();
             view.say(match view.watch.before {
-                Some(_) => "Reloaded; D compares it with what was there.",
+                Some(_) => "Reloaded; ⟨compare⟩ compares it with what was there.",
                 None => "Reloaded. What was there was written over, and too large to keep.",
             });
         });

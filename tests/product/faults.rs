@@ -109,4 +109,27 @@ fn brackets_past_the_limit_are_text_with_a_note() {
     let nested = format!("{}i8{}", "[1 x ".repeat(100_000), "]".repeat(100_000));
     let unit = &units(&function("f", "add").replace("add i32", &format!("alloca {nested},")))[0];
     assert_eq!(table(statements(unit), "op"), ["alloca", "ret"]);
+    assert!(unit["note"].as_str().unwrap().contains("limit of 1,000 deep"));
+}
+
+#[test]
+fn a_body_over_the_limit_is_text_with_a_note_and_its_neighbour_is_read() {
+    let text = format!(
+        "define void @huge() {{\n{}}}\n{}",
+        "  unreachable\n".repeat(1_000_001),
+        function("f", "add")
+    );
+    let units = units(&text);
+    assert!(units[0]["note"].as_str().unwrap().contains("limit of 1 million statements"));
+    assert_eq!([statements(&units[0]).len(), statements(&units[1]).len()], [0, 2]);
+}
+
+#[test]
+fn a_flag_before_its_command_is_pointed_out() {
+    let outcome = run(&["--max-size", "1G", "list", &path("tally.ll")], "");
+    assert!(
+        outcome.status == 2 && outcome.errors.contains("flags after the command"),
+        "{}",
+        outcome.errors
+    );
 }

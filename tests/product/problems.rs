@@ -168,3 +168,20 @@ fn dot_has_edges_by_kind_and_quotes_any_name() {
     assert_eq!(calls.matches(" -> ").count(), 2);
     assert!(calls.contains("[label=\"absent\", style=dashed]"));
 }
+
+#[test]
+fn a_log_has_the_costs_of_its_last_print_and_the_faults_of_all() {
+    let print = |pass: &str, operand: &str| {
+        format!(
+            "; *** IR Dump After {pass} on f ***\ndefine void @f() {{\nentry:\n  br label %loop\nloop:\n  call void @g(i32 {operand})\n  br label %loop\n}}\n"
+        )
+    };
+    let log = print("First", "%lost") + &print("Second", "1") + &print("Third", "2");
+    assert_eq!(
+        problems(&["--costs"], &log),
+        [
+            "6: undefined-value: %lost is not defined",
+            "22: call-in-loop: g is called, at loop depth 1"
+        ]
+    );
+}

@@ -54,6 +54,11 @@ impl ProblemKind {
         }
     }
 
+    /// Whether the code is invalid, and not just slow, so that it matters in any print of a log.
+    fn is_fault(self) -> bool {
+        self <= Self::BadPhi
+    }
+
     pub(crate) fn words(self) -> String {
         self.name().replace('-', " ")
     }

@@ -44,7 +44,8 @@ impl Survey {
             .flat_map(|file| Vec::from_iter(document.index(file).units().filter(is_wanted)))
             .collect();
         meter.expect(units.iter().map(Region::bytes).sum());
-        for region in units {
+        let next_copies = next_copies(document, &units);
+        for (&region, next) in units.iter().zip(next_copies) {
             if survey.findings.len() >= limit {
                 survey.end = Some(region.place());
                 break;
@@ -52,8 +53,14 @@ impl Survey {
             meter.spend(region.bytes())?;
             let unit = document.unit(&region);
             let problems = Facts::of(&unit).problems.into_iter();
-            let problems =
-                problems.filter(|problem| with_costs || problem.severity != Severity::Cost);
+            let is_superseded = next.is_some_and(|next| {
+                let [own, next] = [&region, &units[next]].map(|copy| document.head_text(copy));
+                !(region.form.rules.restarts)(&own, &next)
+            });
+            let problems = problems.filter(|problem| {
+                (with_costs || problem.severity != Severity::Cost)
+                    && (!is_superseded || problem.kind.is_fault())
+            });
             survey.findings.extend(problems.map(|problem| Finding::new(&unit, problem)));
         }
         survey.rank();
@@ -85,4 +92,18 @@ impl Survey {
         self.findings.retain(|finding| seen.insert(finding.site.position));
         self
     }
+}
+
+/// For each print in a log of passes, the position of its function's next whole print.
+fn next_copies(document: &Document, units: &[Region]) -> Vec<Option<usize>> {
+    let (mut next, mut latest) = (vec![None; units.len()], FxHashMap::default());
+    for (at, unit) in units.iter().enumerate().rev() {
+        let index = document.index(unit.file);
+        if index.staged_function_count() > 0 {
+            let key = (unit.file, unit.form.dialect, index.name(unit).map(str::to_owned));
+            next[at] = latest.get(&key).copied().filter(|_| index.stage(unit).is_some());
+            latest.extend((!unit.form.partial).then_some((key, at)));
+        }
+    }
+    next
 }

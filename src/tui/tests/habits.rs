@@ -114,3 +114,25 @@ fn the_basic_theme_has_16_colours() {
     };
     assert!(!cells.iter().any(|cell| is_rich(cell.fg) || is_rich(cell.bg)));
 }
+
+#[test]
+fn messages_name_the_keys_that_are_bound() {
+    let view = View::browse(Document::of(&[("dump", SUM.as_bytes())]));
+    let mut browser = Browser::with_settings(view, "[keys]\nM = 'none'\nF2 = 'search'\n");
+    browser.press("n").shows("No search yet; F2 starts one.");
+    browser.press("'").shows(":mark marks this one");
+    browser.press("12z").shows("12z").hides("marks this one");
+}
+
+#[test]
+fn every_message_names_commands_that_exist() {
+    let entries = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).into_iter();
+    let sources = entries.filter_map(|entry| std::fs::read_to_string(entry.unwrap().path()).ok());
+    let code: String =
+        sources.collect::<String>().lines().filter(|line| !line.contains("///")).collect();
+    let names = regex::Regex::new("⟨([a-z-]+)⟩").unwrap();
+    assert!(names.find_iter(&code).count() > 30);
+    for name in names.captures_iter(&code) {
+        assert!(crate::tui::commands::action_named(&name[1]).is_some(), "{}", &name[0]);
+    }
+}
