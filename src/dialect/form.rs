@@ -2,7 +2,7 @@
 
 use super::{Rules, StackRules};
 use crate::model::{Annotations, Model, Section, SymbolKind, Trims};
-use crate::source::Text;
+use crate::source::{Lines, Text};
 
 /// One printed shape of a dialect, such as a function, a banner or a run of metadata.
 pub(crate) struct Form {
@@ -18,6 +18,8 @@ pub(crate) struct Form {
     pub(crate) patience: u32,
     /// Judges the next line that is not blank. The number is the form's own state.
     pub(crate) read: for<'a> fn(&mut u32, Line<'a>) -> Verdict<'a>,
+    /// A short cut: how many of the lines after one of its own are sure to be `Body`, and leave the state alone.
+    pub(crate) plain_run: Option<fn(u32, Lines) -> usize>,
     /// Whether a region that ended in this state was real. If not, it is text, unless a banner
     /// directly above announced it.
     pub(crate) keeps: fn(u32) -> bool,
@@ -66,6 +68,7 @@ impl Form {
         noun: "text",
         patience: 0,
         read: |_, _| Verdict::Unknown,
+        plain_run: None,
         keeps: |_| true,
         parse: |_, _| Model::default(),
         caption: |_, _| None,

@@ -1,5 +1,6 @@
 //! Turns the recogniser's events into regions, in file order.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -9,6 +10,7 @@ use super::index::Index;
 use super::recogniser::{Event, Start};
 use super::region::{Label, Traits};
 use crate::dialect::{Lead, Reach, Role, TEXT};
+use crate::source::printable;
 
 /// A longer run of comments is text in its own right.
 const LONGEST_LEAD: u64 = 12;
@@ -24,12 +26,13 @@ pub(super) struct Assembler {
     /// The banner that still applies.
     banner: Option<(Entry, Reach)>,
     scope_starts: bool,
-    stages: FxHashMap<Box<[u8]>, Label>,
+    stages: FxHashMap<Box<str>, Label>,
 }
 
 impl Assembler {
     /// Takes events of the chunk that starts where the index has got to.
     pub(super) fn add(&mut self, index: &mut Index, events: &[Event], labels: &[u8]) {
+        let labels = &Labels::new(labels);
         for event in events {
             match event {
                 Event::Start(start) => self.start(index, start, labels),
@@ -41,12 +44,12 @@ impl Assembler {
                     self.open.iter_mut().for_each(|open| open.traits.margin = *margin)
                 }
                 Event::Stage(stage) => {
-                    let stage = self.stage(index, &labels[stage.clone()]);
+                    let stage = self.stage(index, &labels.get(stage));
                     self.open.iter_mut().for_each(|open| open.traits.stage = stage);
                 }
                 Event::Name(name) => {
                     if let Some(open) = self.open.as_mut().filter(|open| open.name.is_none()) {
-                        open.name = index.add_label(&labels[name.clone()]);
+                        open.name = index.add_label(&labels.get(name));
                     }
                 }
             }
@@ -60,20 +63,21 @@ impl Assembler {
         index.complete();
     }
 
-    fn start(&mut self, index: &mut Index, start: &Start, labels: &[u8]) {
+    fn start(&mut self, index: &mut Index, start: &Start, labels: &Labels) {
         let line = index.line_count().saturating_add_signed(start.line);
         self.close(index, start.offset, line);
-        let bytes = |range: &Option<Range<usize>>| range.clone().map(|range| &labels[range]);
-        let mut name = bytes(&start.name).and_then(|name| index.add_label(name));
-        let mut stage = bytes(&start.stage).and_then(|stage| self.stage(index, stage));
+
+        let mut name = start.name.as_ref().and_then(|name| index.add_label(&labels.get(name)));
+        let mut stage =
+            start.stage.as_ref().and_then(|stage| self.stage(index, &labels.get(stage)));
         let (mut stage_is_next, mut is_bystander) = (start.stage_is_next, false);
         if let Some((banner, _)) =
             self.banner.filter(|(banner, _)| banner.traits.form.dialect == start.form.dialect)
             && start.form.is_unit()
         {
-            is_bystander = name
-                .zip(banner.name)
-                .is_some_and(|(own, subject)| index.label(own) != index.label(subject));
+            is_bystander = name.zip(banner.name).is_some_and(|(own, subject)| {
+                own != subject && index.label(own) != index.label(subject)
+            });
             (name, stage) = (name.or(banner.name), stage.or(banner.traits.stage));
             stage_is_next = banner.traits.stage_is_next;
         }
@@ -82,7 +86,7 @@ impl Assembler {
         self.open = Some(Entry { start: start.offset, line, name, traits });
     }
 
-    fn stage(&mut self, index: &mut Index, stage: &[u8]) -> Option<Label> {
+    fn stage(&mut self, index: &mut Index, stage: &str) -> Option<Label> {
         if let Some(&label) = self.stages.get(stage) {
             return Some(label);
         }
@@ -156,5 +160,24 @@ impl Assembler {
     fn push(&mut self, index: &mut Index, entry: Entry, next: (u64, u64)) {
         let starts_scope = *entry.traits.form != TEXT && std::mem::take(&mut self.scope_starts);
         index.push(entry, next, starts_scope);
+    }
+}
+
+/// A chunk's names and stages. They are too short for a check each to pay.
+struct Labels<'a> {
+    bytes: &'a [u8],
+    clean: Option<&'a str>,
+}
+
+impl<'a> Labels<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, clean: str::from_utf8(bytes).ok().filter(|text| printable(text) == *text) }
+    }
+
+    #[inline]
+    fn get(&self, range: &Range<usize>) -> Cow<'a, str> {
+        let mended =
+            || printable(&String::from_utf8_lossy(&self.bytes[range.clone()])).into_owned().into();
+        self.clean.and_then(|clean| clean.get(range.clone())).map_or_else(mended, Cow::Borrowed)
     }
 }

@@ -9,7 +9,6 @@ use rustc_hash::FxBuildHasher;
 use super::entries::{Entries, Entry};
 use super::region::{Label, Region, Traits};
 use crate::dialect::Role;
-use crate::source::printable;
 
 #[derive(Default)]
 pub(crate) struct Index {
@@ -224,20 +223,16 @@ impl Index {
     }
 
     /// Returns `None` once the labels fill 4 GiB.
-    pub(super) fn add_label(&mut self, bytes: &[u8]) -> Option<Label> {
+    pub(super) fn add_label(&mut self, text: &str) -> Option<Label> {
         // A pass log names the same function many times in a row.
-        if let Some(latest) = self
-            .latest_label
-            .filter(|latest| &self.labels.as_bytes()[latest.get() as usize..] == bytes)
+        if let Some(latest) =
+            self.latest_label.filter(|latest| self.labels[latest.get() as usize..] == *text)
         {
             return Some(latest);
         }
         let label = Label::new(u32::try_from(self.labels.len() + 1).ok()?)?;
         self.labels.push('\n');
-        match str::from_utf8(bytes) {
-            Ok(valid) => self.labels.push_str(&printable(valid)),
-            Err(_) => self.labels.push_str(&printable(&String::from_utf8_lossy(bytes))),
-        }
+        self.labels.push_str(text);
         self.latest_label = Some(label);
         Some(label)
     }
@@ -268,9 +263,14 @@ impl Index {
     }
 
     /// Counts a chunk that ends at `end`, with its pages' lines counted from its start.
-    pub(super) fn advance(&mut self, end: u64, lines: u64, pages: &[(u64, u64)]) {
+    pub(super) fn advance(
+        &mut self,
+        end: u64,
+        lines: u64,
+        pages: impl Iterator<Item = (u64, u64)>,
+    ) {
         let first_line = self.scanned.1;
-        self.pages.extend(pages.iter().map(|&(offset, line)| (offset, first_line + line)));
+        self.pages.extend(pages.map(|(offset, line)| (offset, first_line + line)));
         self.scanned = (end, first_line + lines);
     }
 

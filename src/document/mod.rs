@@ -3,6 +3,7 @@
 mod assembler;
 mod cache;
 mod callees;
+mod chunk;
 mod entries;
 mod globals;
 mod index;

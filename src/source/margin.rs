@@ -54,6 +54,9 @@ impl Margin {
     #[inline]
     pub(crate) fn propose(mut line: &[u8]) -> Self {
         let mut margin = Self::NONE;
+        if Layer::candidates(line).is_empty() {
+            return margin;
+        }
         for at in 0..margin.layers.len() {
             let fits = |&layer: &Layer| {
                 let follows = |outer: Layer| at > 0 && margin.layers[at - 1] == Some(outer);
@@ -73,6 +76,11 @@ impl Margin {
             (margin.layers[at], line) = (Some(layer), rest);
         }
         margin
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(self) -> bool {
+        self.layers[0].is_none()
     }
 
     /// `None` once there is nothing left.
@@ -135,7 +143,7 @@ impl Margin {
 
     #[inline]
     pub(crate) fn strip(self, line: &[u8]) -> &[u8] {
-        if self.layers[0].is_none() { line } else { self.split(line).content }
+        if self.is_empty() { line } else { self.split(line).content }
     }
 }
 

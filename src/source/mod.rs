@@ -17,7 +17,7 @@ mod text;
 pub(crate) use escapes::{clean_line, may_need_cleaning, printable};
 pub(crate) use flattening::Flattening;
 pub(crate) use input::{DEFAULT_MAX_BYTES, Source};
-pub(crate) use lines::find_line_ends;
+pub(crate) use lines::{Lines, find_line_ends};
 pub(crate) use locator::Locator;
 pub(crate) use margin::Margin;
 pub(crate) use origin::Change;

@@ -4,6 +4,7 @@ use super::signature::{self, INSTANCE, Signature};
 use super::{body, gutter, trace};
 use crate::dialect::syntax::{find, number, numbers_len, split, starts_with_any};
 use crate::dialect::{Form, Lead, Line, Opening, Reach, Role, Verdict};
+use crate::source::Lines;
 
 // The state of a body.
 /// A signature was seen, which prose and error messages hold too.
@@ -20,6 +21,7 @@ static BODY: Form = Form {
     noun: "body",
     patience: 8,
     read,
+    plain_run: Some(plain_run),
     keeps: |state| state > ANNOUNCED,
     parse: body::parse,
     trims: super::trims::trims,
@@ -135,21 +137,29 @@ fn starts_with_rail(line: &[u8]) -> bool {
     line[numbers_len(line)..].starts_with(&"│".as_bytes()[..2])
 }
 
+fn plain_run(state: u32, lines: Lines) -> usize {
+    match state {
+        // `│`, `└`, or a later block's label such as `2 ─`.
+        IN_BLOCKS => lines.count_starting(|head| {
+            matches!(head, [0xE2, 0x94, 0x82 | 0x94, _] | [b'2'..=b'9', b' ', 0xE2, 0x94])
+        }),
+        ANNOUNCED => lines.count_starting(|head| head.starts_with(b"  ") && starts_entry(head[2])),
+        _ => 0,
+    }
+}
+
+/// Of an argument, a local, or the `from` line.
+fn starts_entry(first: u8) -> bool {
+    first.is_ascii_lowercase() || first == b'#'
+}
+
 fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
     let text = line.text;
-    // Most lines start with `│` or `└`.
-    if *state == IN_BLOCKS && matches!(text, [0xE2, 0x94, 0x82 | 0x94, ..]) {
-        return Verdict::Body;
-    }
-    // A later block's label, such as `2 ─`.
-    if *state == IN_BLOCKS && matches!(text, [b'2'..=b'9', b' ', 0xE2, 0x94, ..]) {
-        return Verdict::Body;
+    if text.starts_with(INSTANCE.as_bytes()) {
+        return Verdict::Ends;
     }
     if *state == ANNOUNCED
-        && line.indented
-        && line.adjacent
-        && text[0].is_ascii_lowercase()
-        && !text.ends_with(b"(")
+        && (text == b"Arguments" || line.indented && line.adjacent && starts_entry(text[0]))
     {
         return Verdict::Body;
     }
@@ -172,9 +182,6 @@ fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
             && !text.ends_with(b"CodeInfo(")
             && header_name(text).is_none()
     };
-    if text.starts_with(INSTANCE.as_bytes()) {
-        return Verdict::Ends;
-    }
     if *state > ANNOUNCED {
         return Verdict::body_if(is_continuation());
     }

@@ -67,7 +67,17 @@ pub(super) fn name_len(bytes: &[u8]) -> usize {
 }
 
 pub(super) fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'-')
+    // A table, as this runs on most lines that the scan cannot skip.
+    static IS_NAME: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | b'-');
+            byte += 1;
+        }
+        table
+    };
+    IS_NAME[usize::from(byte)]
 }
 
 fn first_word(bytes: &[u8]) -> (&[u8], &[u8]) {

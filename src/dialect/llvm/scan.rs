@@ -5,6 +5,7 @@ use super::{bare_name, body, declarations, enzyme};
 use crate::dialect::syntax::{find, split, starts_with_any};
 use crate::dialect::{Form, Lead, Line, Opening, Reach, Role, TEXT, Verdict};
 use crate::model::SymbolKind;
+use crate::source::Lines;
 
 pub(super) const LLVM: Form = Form {
     dialect: "llvm",
@@ -22,7 +23,16 @@ const BODY: Form = Form {
     ..LLVM
 };
 
-static FUNCTION: Form = Form { patience: 30, read: read_function, ..BODY };
+static FUNCTION: Form = Form {
+    patience: 30,
+    read: read_function,
+    plain_run: Some(|_, lines| {
+        lines.count_starting(|head| {
+            matches!(head, [b' ', b' ', b'%' | b'b' | b'c' | b'e'..=b'u', _])
+        })
+    }),
+    ..BODY
+};
 
 /// A loop pass prints its loop alone.
 static LOOP: Form = Form {
@@ -30,6 +40,7 @@ static LOOP: Form = Form {
     partial: true,
     patience: 2,
     read: read_fragment,
+    plain_run: Some(plain_run_of_fragment),
     caption: |name, _| Some(format!("loop in {}", crate::model::readable(name?))),
     ..BODY
 };
@@ -40,6 +51,7 @@ static FRAGMENT: Form = Form {
     has_numbers: true,
     patience: 1,
     read: read_fragment,
+    plain_run: Some(plain_run_of_fragment),
     keeps: |seen| seen >= ENOUGH,
     ..BODY
 };
@@ -73,6 +85,7 @@ static METADATA: Form = Form {
     role: Role::Declarations(&[SymbolKind::Metadata]),
     noun: "metadata",
     read: |_, line| Verdict::body_if(line.text[0] == b'!'),
+    plain_run: Some(|_, lines| lines.count_starting(|head| head[0] == b'!')),
     ..DECLARATIONS
 };
 
@@ -160,6 +173,13 @@ fn read_fragment<'a>(seen: &mut u32, line: Line<'a>) -> Verdict<'a> {
         b';' if matches!(text, b"; Loop:" | b"; Exit blocks") => Verdict::Body,
         b';' | b'*' if is_landmark(text) || text.starts_with(b"; Function Attrs") => Verdict::Ends,
         b';' => Verdict::Body,
+        b'%' if *seen == ENOUGH
+            && line.indented
+            && text.get(1).is_some_and(u8::is_ascii_alphanumeric) =>
+        {
+            Verdict::Body
+        }
+        _ if text.get(50..60) == Some(b"; preds = ") => Verdict::Body,
         _ if starts_instruction(text) => {
             *seen = ENOUGH.min(*seen + 1);
             Verdict::Body
@@ -169,6 +189,12 @@ fn read_fragment<'a>(seen: &mut u32, line: Line<'a>) -> Verdict<'a> {
         _ if (1..ENOUGH).contains(seen) && !text.ends_with(b"...") => Verdict::Ends,
         _ => Verdict::Unknown,
     }
+}
+
+fn plain_run_of_fragment(seen: u32, lines: Lines) -> usize {
+    lines.count_starting(|head| {
+        seen == ENOUGH && head.starts_with(b"  %") && head[3].is_ascii_alphanumeric()
+    })
 }
 
 fn is_body_line(line: &[u8]) -> bool {

@@ -5,7 +5,7 @@ mod flattened;
 use std::ops::Range;
 
 use crate::dialect::{self, Form, Line, Opening, TEXT, Verdict};
-use crate::source::{Margin, clean_line, may_need_cleaning};
+use crate::source::{Lines, Margin, clean_line, may_need_cleaning};
 
 /// All that earlier lines can tell about the next one. It counts no lines from the file's start, so
 /// two recognisers that reach the same state at the same offset agree from there on.
@@ -98,6 +98,16 @@ impl Recogniser {
         }
     }
 
+    /// Passes over the clean lines that plainly belong to the open region, and returns their number.
+    #[inline(always)]
+    pub(super) fn skip(&mut self, lines: Lines) -> usize {
+        let State { form, form_state, margin, had_last_line, adjacent, strays } = &self.state;
+        let is_plain = *adjacent && !had_last_line && strays.is_none() && margin.is_empty();
+        let count = form.plain_run.filter(|_| is_plain).map_or(0, |run| run(*form_state, lines));
+        self.line += count as i64;
+        count
+    }
+
     #[inline(never)]
     fn read_damaged(&mut self, line: &[u8], saved: Saved) {
         let mut clean = std::mem::take(&mut self.scratch);
@@ -144,7 +154,9 @@ impl Recogniser {
                 let stage = self.label(stage);
                 self.events.push(Event::Stage(stage));
             }
-            Verdict::Unknown if self.is_patched(content) => return self.read(line, saved),
+            Verdict::Unknown if content.starts_with(b"+") && self.is_patched(content) => {
+                return self.read(line, saved);
+            }
             // The end of a wrapped line, and not the start of a column of numbers.
             Verdict::Unknown if adjacent && content == b"1" && self.state.form.is_unit() => {
                 return self.read_stray(saved.offset, false);
@@ -241,6 +253,11 @@ impl Recogniser {
         }
     }
 
+    fn label(&mut self, bytes: &[u8]) -> Range<usize> {
+        self.labels.extend_from_slice(bytes);
+        self.labels.len() - bytes.len()..self.labels.len()
+    }
+
     fn start_text(&mut self, offset: u64, line: i64, margin: Margin) {
         self.events.push(Event::Start(Start {
             offset,
@@ -252,11 +269,6 @@ impl Recogniser {
             stage_is_next: false,
         }));
     }
-
-    fn label(&mut self, bytes: &[u8]) -> Range<usize> {
-        self.labels.extend_from_slice(bytes);
-        self.labels.len() - bytes.len()..self.labels.len()
-    }
 }
 
 /// A margin is kept only where removing it lets a dialect recognise the line.
@@ -266,7 +278,7 @@ fn opening(line: &[u8]) -> Option<(Opening<'_>, Margin)> {
         Some((dialect::opens(Some(text).filter(|text| !text.is_empty())?)?, margin))
     };
     let proposed = Margin::propose(line);
-    if proposed == Margin::NONE {
+    if proposed.is_empty() {
         return under(proposed);
     }
     let found =
