@@ -90,7 +90,8 @@ impl View {
     }
 
     pub(super) fn poll_job(&mut self) {
-        while let Some(result) = self.job.as_ref().and_then(|job| job.task.wait(GRACE)) {
+        let outcome = |job: &Job| job.task.wait(GRACE.saturating_sub(job.started.elapsed()));
+        while let Some(result) = self.job.as_ref().and_then(outcome) {
             self.job = None;
             if let Ok(effect) = result {
                 effect(self);
