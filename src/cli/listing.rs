@@ -29,17 +29,13 @@ pub(super) fn list(document: &Document, for_person: bool, out: &mut impl Write) 
                 let (name, stage) =
                     (index.name(&unit).unwrap_or("-"), index.stage(&unit).unwrap_or("-"));
                 let name = if for_person { readable(name) } else { name.into() };
-                lines.extend([
-                    &prefix,
-                    digits.format(unit.line_number()),
-                    "\t",
-                    super::kind_of(&unit),
-                    "\t",
-                    &name,
-                    "\t",
-                    stage,
-                    "\n",
-                ]);
+                lines.push_str(&prefix);
+                for column in [digits.format(unit.line_number()), super::kind_of(&unit), &name] {
+                    lines.push_str(column);
+                    lines.push('\t');
+                }
+                lines.push_str(stage);
+                lines.push('\n');
             }
             drop(index);
             out.write_all(lines.as_bytes())?;

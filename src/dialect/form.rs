@@ -18,7 +18,7 @@ pub(crate) struct Form {
     pub(crate) patience: u32,
     /// Judges the next line that is not blank. The number is the form's own state.
     pub(crate) read: for<'a> fn(&mut u32, Line<'a>) -> Verdict<'a>,
-    /// A short cut: how many of the lines after one of its own are sure to be `Body`, and leave the state alone.
+    /// A short cut: how many of the lines after one of its own are sure to be blank or `Body`, and leave the state alone.
     pub(crate) plain_run: Option<fn(u32, Lines) -> usize>,
     /// Whether a region that ended in this state was real. If not, it is text, unless a banner
     /// directly above announced it.

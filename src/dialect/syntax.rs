@@ -21,12 +21,14 @@ pub(super) fn numbers_len(bytes: &[u8]) -> usize {
 }
 
 /// Searches the short stretches that recognition looks at, with no set-up cost.
+#[inline]
 pub(super) fn find(bytes: &[u8], needle: &[u8]) -> Option<usize> {
     let anchor = needle.iter().position(|&byte| byte != b' ').unwrap_or(0);
     let starts = memchr::memchr_iter(needle[anchor], bytes).filter_map(|at| at.checked_sub(anchor));
     starts.into_iter().find(|&at| bytes[at..].starts_with(needle))
 }
 
+#[inline]
 pub(super) fn split<'a>(bytes: &'a [u8], separator: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
     find(bytes, separator).map(|at| (&bytes[..at], &bytes[at + separator.len()..]))
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::Range;
 
 use super::recogniser::{Recogniser, State};
-use crate::source::{Lines, MAX_LINE_BYTES, Source, find_line_ends};
+use crate::source::{Lines, MAX_LINE_BYTES, Source, find_line_ends, may_need_cleaning};
 
 const PAGE_BYTES: u64 = 32 << 10;
 /// A guess that is still wrong after so many regions is not worth waiting for.
@@ -140,7 +140,8 @@ impl Chunk {
         };
         self.lines = first..end;
         self.extent = from.wrapping_add(first as u64)..from.wrapping_add(end as u64) + dropped;
-        self.damaged = find_line_ends(&self.buffer[first..end], &mut self.ends);
+        self.damaged = may_need_cleaning(&self.buffer[first..end]);
+        find_line_ends(&self.buffer[first..end], &mut self.ends);
         self.ends.extend((self.buffer[end - 1] != b'\n').then_some((end - first) as u32));
         Ok(())
     }

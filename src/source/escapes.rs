@@ -9,9 +9,6 @@ const ESCAPE: u8 = 0x1B;
 const NO_BREAK_SPACE: &[u8] = "\u{A0}".as_bytes();
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
-/// Text with none of these needs no cleaning.
-pub(super) const SUSPECT_BYTES: [u8; 4] = [ESCAPE, NO_BREAK_SPACE[0], BYTE_ORDER_MARK[0], b'&'];
-
 /// False where [`clean_line`] would change nothing but carriage returns. Runs at memory speed.
 pub(crate) fn may_need_cleaning(bytes: &[u8]) -> bool {
     memchr::memchr3(ESCAPE, NO_BREAK_SPACE[0], BYTE_ORDER_MARK[0], bytes).is_some()

@@ -54,7 +54,7 @@ impl Margin {
     #[inline]
     pub(crate) fn propose(mut line: &[u8]) -> Self {
         let mut margin = Self::NONE;
-        if Layer::candidates(line).is_empty() {
+        if Layer::candidates(line).iter().all(|layer| layer.strip(line).is_none()) {
             return margin;
         }
         for at in 0..margin.layers.len() {
@@ -269,8 +269,11 @@ fn past_process(line: &[u8]) -> Option<&[u8]> {
 }
 
 fn past_tag(line: &[u8]) -> Option<&[u8]> {
-    let past_name =
-        |line| past_while(line, |byte| byte.is_ascii_alphanumeric() || b"-_.:/".contains(&byte));
+    let past_name = |line| {
+        past_while(line, |byte| {
+            byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.' | b':' | b'/')
+        })
+    };
     match line {
         [b'#', b' ', b'|', rest @ ..] => Some(rest),
         [b'[', name @ ..] if name.first()?.is_ascii_alphabetic() => {

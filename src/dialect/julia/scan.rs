@@ -140,10 +140,13 @@ fn starts_with_rail(line: &[u8]) -> bool {
 fn plain_run(state: u32, lines: Lines) -> usize {
     match state {
         // `│`, `└`, or a later block's label such as `2 ─`.
-        IN_BLOCKS => lines.count_starting(|head| {
-            matches!(head, [0xE2, 0x94, 0x82 | 0x94, _] | [b'2'..=b'9', b' ', 0xE2, 0x94])
+        IN_BLOCKS => lines.count_while(|line| {
+            matches!(line, [0xE2, 0x94, 0x82 | 0x94, ..] | [b'2'..=b'9', b' ', 0xE2, 0x94, ..])
         }),
-        ANNOUNCED => lines.count_starting(|head| head.starts_with(b"  ") && starts_entry(head[2])),
+        ANNOUNCED => lines.count_while(|line| match line {
+            [b' ', b' ', first, ..] => starts_entry(*first),
+            _ => line == b"Arguments",
+        }),
         _ => 0,
     }
 }
@@ -158,9 +161,7 @@ fn read<'a>(state: &mut u32, line: Line<'a>) -> Verdict<'a> {
     if text.starts_with(INSTANCE.as_bytes()) {
         return Verdict::Ends;
     }
-    if *state == ANNOUNCED
-        && (text == b"Arguments" || line.indented && line.adjacent && starts_entry(text[0]))
-    {
+    if *state == ANNOUNCED && line.indented && line.adjacent && starts_entry(text[0]) {
         return Verdict::Body;
     }
     if starts_with_rail(text) || text.starts_with(b"@ ") {

@@ -23,16 +23,8 @@ const BODY: Form = Form {
     ..LLVM
 };
 
-static FUNCTION: Form = Form {
-    patience: 30,
-    read: read_function,
-    plain_run: Some(|_, lines| {
-        lines.count_starting(|head| {
-            matches!(head, [b' ', b' ', b'%' | b'b' | b'c' | b'e'..=b'u', _])
-        })
-    }),
-    ..BODY
-};
+static FUNCTION: Form =
+    Form { patience: 30, read: read_function, plain_run: Some(plain_run_of_function), ..BODY };
 
 /// A loop pass prints its loop alone.
 static LOOP: Form = Form {
@@ -57,7 +49,13 @@ static FRAGMENT: Form = Form {
 };
 const ENOUGH: u32 = 3;
 
-static BANNER: Form = Form { role: Role::Lead(Lead::Banner(Reach::Scope)), ..LLVM };
+const ATTRIBUTES_COMMENT: &[u8] = b"; Function Attrs";
+
+static BANNER: Form = Form {
+    role: Role::Lead(Lead::Banner(Reach::Scope)),
+    read: |_, line| Verdict::body_if(line.text.starts_with(ATTRIBUTES_COMMENT)),
+    ..LLVM
+};
 static MODULE: Form = Form { role: Role::Lead(Lead::Module), ..LLVM };
 static COMMENT: Form = Form {
     role: Role::Lead(Lead::Comment),
@@ -85,7 +83,7 @@ static METADATA: Form = Form {
     role: Role::Declarations(&[SymbolKind::Metadata]),
     noun: "metadata",
     read: |_, line| Verdict::body_if(line.text[0] == b'!'),
-    plain_run: Some(|_, lines| lines.count_starting(|head| head[0] == b'!')),
+    plain_run: Some(|_, lines| lines.count_while(|line| line.starts_with(b"!"))),
     ..DECLARATIONS
 };
 
@@ -115,8 +113,16 @@ pub(in crate::dialect) fn opens(line: &[u8]) -> Option<Opening<'_>> {
 
 /// Where `define` stands in a function's first line. Prose may be glued before it.
 pub(super) fn define_at(line: &[u8]) -> Option<usize> {
-    let at = if line.ends_with(b"{") { find(line, b"define ")? } else { 0 };
-    (line[at..].starts_with(b"define ") && defined_name(&line[at..]).is_some()).then_some(at)
+    Some(definition(line)?.0)
+}
+
+fn definition(line: &[u8]) -> Option<(usize, &[u8])> {
+    const DEFINE: &[u8] = b"define ";
+    let at = match line.starts_with(DEFINE) {
+        true => 0,
+        false => find(line.strip_suffix(b"{")?, DEFINE)?,
+    };
+    Some((at, defined_name(&line[at..])?))
 }
 
 fn defined_name(header: &[u8]) -> Option<&[u8]> {
@@ -130,8 +136,7 @@ fn defined_name(header: &[u8]) -> Option<&[u8]> {
 }
 
 fn function_opening(line: &[u8]) -> Option<Opening<'_>> {
-    let header = &line[define_at(line)?..];
-    Some(FUNCTION.opening().named(defined_name(header)))
+    Some(FUNCTION.opening().named(Some(definition(line)?.1)))
 }
 
 fn fragment_opening(line: &[u8]) -> Option<Opening<'_>> {
@@ -156,14 +161,18 @@ fn read_function<'a>(_: &mut u32, line: Line<'a>) -> Verdict<'a> {
             Verdict::Body
         }
         b'}' => Verdict::Last,
-        b';' | b'*' if is_landmark(text) || text.starts_with(b"; Function Attrs") => Verdict::Ends,
+        b';' | b'*' if is_landmark(text) || text.starts_with(ATTRIBUTES_COMMENT) => Verdict::Ends,
         b';' => Verdict::Body,
         b'%' => Verdict::body_if(!is_global(text)),
-        b'e' if text == b"entry:" => Verdict::Body,
-        // A label with its comment, in the column where LLVM prints that.
-        _ if text.get(50..60) == Some(b"; preds = ") => Verdict::Body,
         _ => Verdict::body_if(is_body_line(text)),
     }
+}
+
+fn plain_run_of_function(_: u32, lines: Lines) -> usize {
+    lines.count_while(|line| match line {
+        [b' ', b' ', first, ..] => matches!(first, b'%' | b'b' | b'c' | b'e'..=b'u'),
+        _ => line.is_empty() || is_printed_label(line),
+    })
 }
 
 fn read_fragment<'a>(seen: &mut u32, line: Line<'a>) -> Verdict<'a> {
@@ -171,7 +180,7 @@ fn read_fragment<'a>(seen: &mut u32, line: Line<'a>) -> Verdict<'a> {
     match text[0] {
         b'}' => Verdict::Last,
         b';' if matches!(text, b"; Loop:" | b"; Exit blocks") => Verdict::Body,
-        b';' | b'*' if is_landmark(text) || text.starts_with(b"; Function Attrs") => Verdict::Ends,
+        b';' | b'*' if is_landmark(text) || text.starts_with(ATTRIBUTES_COMMENT) => Verdict::Ends,
         b';' => Verdict::Body,
         b'%' if *seen == ENOUGH
             && line.indented
@@ -179,7 +188,6 @@ fn read_fragment<'a>(seen: &mut u32, line: Line<'a>) -> Verdict<'a> {
         {
             Verdict::Body
         }
-        _ if text.get(50..60) == Some(b"; preds = ") => Verdict::Body,
         _ if starts_instruction(text) => {
             *seen = ENOUGH.min(*seen + 1);
             Verdict::Body
@@ -192,13 +200,22 @@ fn read_fragment<'a>(seen: &mut u32, line: Line<'a>) -> Verdict<'a> {
 }
 
 fn plain_run_of_fragment(seen: u32, lines: Lines) -> usize {
-    lines.count_starting(|head| {
-        seen == ENOUGH && head.starts_with(b"  %") && head[3].is_ascii_alphanumeric()
-    })
+    let is_plain = |line: &[u8]| match line {
+        [b' ', b' ', b'%', first, ..] => first.is_ascii_alphanumeric(),
+        [b' ', ..] => starts_with_any(line, &["  br label ", "  br i1 "]),
+        _ => line.is_empty() || is_printed_label(line),
+    };
+    if seen == ENOUGH { lines.count_while(is_plain) } else { 0 }
+}
+
+/// The first label, or one with its comment in the column where LLVM prints that.
+fn is_printed_label(line: &[u8]) -> bool {
+    line.get(50..60) == Some(b"; preds = ") && line[0].is_ascii_alphanumeric() || line == b"entry:"
 }
 
 fn is_body_line(line: &[u8]) -> bool {
-    label_len(line).is_some()
+    is_printed_label(line)
+        || label_len(line).is_some()
         || starts_instruction(line)
         || continues_instruction(line)
         || line.starts_with(b"#dbg_")
@@ -232,7 +249,8 @@ pub(super) fn banner_text(line: &[u8]) -> Option<&[u8]> {
 }
 
 fn banner_opening(banner: &[u8]) -> Opening<'_> {
-    let banner = split(banner, b" ***").map_or(banner, |(inside, _)| inside);
+    let inside = || Some(split(banner, b" ***")?.0);
+    let banner = banner.strip_suffix(b" ***").or_else(inside).unwrap_or(banner);
     let bodiless = !banner.starts_with(b"Dump ")
         || banner.ends_with(b"because no change")
         || banner.ends_with(b"filtered out");
