@@ -2,6 +2,7 @@
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
+use ratatui::style::Modifier;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders};
 use tui_tree_widget::{Tree, TreeItem, TreeState};
@@ -64,7 +65,7 @@ pub(super) fn draw(
             .block(border)
             .node_closed_symbol("▸ ")
             .node_open_symbol("▾ ")
-            .highlight_style(selection);
+            .highlight_style(selection.remove_modifier(Modifier::DIM));
         frame.render_stateful_widget(tree, area, &mut state);
     }
     let rows = entries.iter().flat_map(|entry| {

@@ -187,9 +187,10 @@ impl View {
             Item {
                 line: cell.as_ref().map(|cell| cell.section.line_number(cell.line)),
                 tag: if place.is_some() { "" } else { "gone" },
-                detail: with_readable_names(&printable(
-                    mark.anchor.unit.as_deref().unwrap_or_default(),
-                )),
+                detail: match (&cell, mark.anchor.unit.as_deref()) {
+                    (Some(cell), Some(_)) => self.document.caption(&cell.section.region),
+                    (_, unit) => with_readable_names(&printable(unit.unwrap_or_default())),
+                },
                 is_dead_end: place.is_none(),
                 ..Item::new(with_readable_names(&printable(&label)), Choice::Mark(at))
             }

@@ -120,7 +120,7 @@ fn a_deadlock_is_named_only_where_the_owners_are_printed() {
     let unprinted =
         each_line(&text, |_, line| if line.contains("__owner") { "" } else { line }.to_owned());
     assert_eq!(triage(&unprinted)["deadlock"], json!([]));
-    tells(&unprinted, &["whose owner is not shown"]);
+    tells(&unprinted, &["whose owner is not shown", "print the mutex in gdb"]);
     assert_eq!(triage(&dump("depot-jstack.txt"))["deadlock"], json!(["12", "13"]));
 }
 

@@ -41,6 +41,7 @@ pub(super) fn tell(document: &Document, triage: &Triage, evidence: &Evidence) ->
     );
     story.extend(if triage.is_report { teller.steps() } else { Vec::from_iter(teller.others()) });
     story.extend(teller.truncation());
+    story.extend(teller.owner_advice().map(str::to_owned));
     let sentence = |words: String| capitalised(words.trim_end_matches('.')) + ".";
     story.into_iter().map(sentence).collect()
 }
@@ -96,6 +97,14 @@ impl Teller<'_> {
         };
         let verb = if lock.waiters.len() == 1 { "waits" } else { "wait" };
         format!("{} {verb} for {}, {owner}", self.names(&lock.waiters), lock_name(lock))
+    }
+
+    /// For a hang that the dump cannot explain yet.
+    fn owner_advice(&self) -> Option<&'static str> {
+        let Triage { culprit, deadlock, locks, census, .. } = self.triage;
+        let lock = locks.iter().find(|lock| lock.owner.is_none() && lock.absent_owner.is_none())?;
+        let advice = census.region(self.document, lock.waiters[0]).form.stacks.owner_advice;
+        advice.filter(|_| culprit.is_none() && deadlock.is_empty())
     }
 
     /// What a report's other stacks did, and where.

@@ -36,13 +36,20 @@ pub(crate) struct StackRules {
     /// A quick hash of a thread's saved text. Threads with equal hashes have the same functions at
     /// the same source lines. Without one, the thread is parsed.
     pub(crate) key: Option<QuickHash>,
+    /// How to get a lock's owner into the dump.
+    pub(crate) owner_advice: Option<&'static str>,
 }
 
 type QuickHash = fn(&[u8]) -> Option<u64>;
 
 impl StackRules {
-    pub(in crate::dialect) const PLAIN: Self =
-        Self { word: "thread", is_report: false, clues: |_| Vec::new(), key: None };
+    pub(in crate::dialect) const PLAIN: Self = Self {
+        word: "thread",
+        is_report: false,
+        clues: |_| Vec::new(),
+        key: None,
+        owner_advice: None,
+    };
 }
 
 pub(super) fn opens(line: &[u8]) -> Option<Opening<'_>> {

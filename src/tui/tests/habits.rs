@@ -136,3 +136,13 @@ fn every_message_names_commands_that_exist() {
         assert!(crate::tui::commands::action_named(&name[1]).is_some(), "{}", &name[0]);
     }
 }
+
+#[test]
+fn the_list_of_marks_calls_a_unit_what_the_outline_does() {
+    let mut browser = Browser::example("orders-julia.txt");
+    browser.press(":21<Enter>M<Enter>G'").shows("1 mark");
+    let lines = browser.lines();
+    let title = lines.iter().position(|line| line.contains("1 mark")).unwrap();
+    let row = lines[title..].iter().find(|line| line.contains(" 21 ")).unwrap();
+    assert!(row.contains("invoice(Order, Int64)"), "{row}");
+}

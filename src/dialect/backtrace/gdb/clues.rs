@@ -8,6 +8,9 @@ use crate::source::Text;
 /// Signals that people send to have a look.
 const PAUSES: [&str; 5] = ["SIGINT", "SIGSTOP", "SIGTSTP", "SIGQUIT", "SIGCONT"];
 
+pub(super) const OWNER_ADVICE: &str =
+    "to see an owner, print the mutex in gdb, and add that command and its answer to the dump";
+
 pub(super) fn clues(text: &Text) -> Vec<Clue> {
     let lines: Vec<&str> = text.lines().map(|(_, line)| line.trim()).collect();
     let mut clues = Vec::new();

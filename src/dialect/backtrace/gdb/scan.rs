@@ -29,7 +29,12 @@ static THREAD: Form = Form {
     keeps: |state| state & (HEADED | SEVERAL_FRAMES) != 0,
     parse: thread::parse,
     caption: thread::caption,
-    stacks: &StackRules { clues: clues::clues, key: Some(key), ..StackRules::PLAIN },
+    stacks: &StackRules {
+        clues: clues::clues,
+        key: Some(key),
+        owner_advice: Some(clues::OWNER_ADVICE),
+        ..StackRules::PLAIN
+    },
     ..Form::PLAIN
 };
 
