@@ -46,7 +46,8 @@ fn begin(title: &str, out: &mut impl Write) -> std::io::Result<()> {
 fn write_flow(document: &Document, region: &Region, out: &mut impl Write) -> Result<()> {
     let unit = document.unit(region);
     let Some(function) = unit.function() else {
-        anyhow::bail!("{} has no blocks", document.caption(region))
+        let blank = || format!("{} has no blocks", document.caption(region));
+        anyhow::bail!(document.excuse(&unit).unwrap_or_else(blank))
     };
     let (flow, annotations) = (Flow::of(&unit), document.annotations(&unit, &Meter::unlimited())?);
     begin(&document.caption(region), out)?;
@@ -95,6 +96,7 @@ fn write_calls(document: &Document, mut roots: Vec<Region>, out: &mut impl Write
     while let Some(caller) = roots.pop() {
         writeln!(out, "  f{} [label=\"{}\"];", caller.id, escaped(&document.caption(&caller)))?;
         let unit = document.unit(&caller);
+        document.excuse(&unit).inspect(|excuse| super::note(excuse));
         let calls = unit.calls().iter();
         let mut targets = BTreeSet::new();
         for call in calls.filter(|call| matches!(call.kind, CallKind::Direct | CallKind::Indirect))

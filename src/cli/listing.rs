@@ -73,6 +73,9 @@ pub(super) fn show_slice(
 ) -> Result<()> {
     let mut is_found = false;
     for unit in units.iter().map(|unit| document.unit(unit)) {
+        if let Some(excuse) = document.excuse(&unit) {
+            anyhow::bail!(excuse);
+        }
         let is_meant = |&id: &SymbolId| {
             unit.symbol(id).kind.is_data()
                 && [unit.name_of(id), unit.name_of(id).trim_start_matches(['%', '@'])]

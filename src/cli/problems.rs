@@ -19,5 +19,6 @@ pub(crate) fn write(document: &Document, with_costs: bool, out: &mut impl Write)
         let file = printable(document.source(site.region.file).name());
         writeln!(out, "{file}:{}: {}: {}", site.line_number, problem.kind.name(), problem.message)?;
     }
+    survey.excuses.iter().for_each(|excuse| super::note(excuse));
     Ok(!survey.findings.is_empty())
 }

@@ -72,10 +72,13 @@ impl Pair {
             return declarations::uncompared(document, regions);
         }
         let is_thread = |side: &Region| side.form.role == Role::Thread;
-        if !context.options.by_lines && self.sides.iter().flatten().all(is_thread) {
-            return frames::compare(document, &self.sides);
-        }
         let mut note = None;
+        if !context.options.by_lines && self.sides.iter().flatten().all(is_thread) {
+            match self.sides.iter().flatten().find_map(|side| document.unit(side).limit()) {
+                Some(limit) => note = Some(limit.to_owned()),
+                None => return frames::compare(document, &self.sides),
+            }
+        }
         if let [Some(old), Some(new)] = &self.sides
             && !context.options.by_lines
             && old.form.role == Role::Function

@@ -97,11 +97,18 @@ fn story(document: &Document, censuses: &[Census; 2], partners: &Partners) -> Ve
     };
     let (mut stuck, mut idle, mut moved, mut added) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut unread = 0;
     for (new, old) in partners[1].iter().enumerate() {
         let profile = censuses[1].threads[new];
         let here = format!("in {}", place(1, new));
         match *old {
             None => added.push((here, new)),
+            Some(old)
+                if [censuses[0].threads[old].activity, profile.activity]
+                    .contains(&Activity::Unread) =>
+            {
+                unread += 1
+            }
             Some(old) if censuses[0].threads[old].position == profile.position => {
                 if profile.activity == Activity::Idle { &mut idle } else { &mut stuck }
                     .push((here, new))
@@ -119,6 +126,7 @@ fn story(document: &Document, censuses: &[Census; 2], partners: &Partners) -> Ve
         (stuck.len() + idle.len(), "stayed in the same place"),
         (added.len(), "started"),
         (gone.len(), "ended"),
+        (unread, "could only be compared by lines"),
     ];
     let mut noun = Some("thread");
     let counts = counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, verb)| {

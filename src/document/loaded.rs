@@ -71,6 +71,12 @@ impl Loaded {
             && matches!(self.model.content, Content::Plain)
     }
 
+    /// The note, if a limit leaves this whole unit unparsed.
+    pub(crate) fn limit(&self) -> Option<&'static str> {
+        self.note
+            .filter(|_| self.region.form.is_unit() && matches!(self.model.content, Content::Plain))
+    }
+
     /// What to leave out of one of its lines.
     pub(crate) fn cuts(
         &self,

@@ -1,6 +1,6 @@
 //! What units are called, and finding them by that.
 
-use super::{Document, Meter, Region, Stopped};
+use super::{Document, Loaded, Meter, Region, Stopped};
 use crate::dialect::Role;
 use crate::model::{bare_name, demangle, readable};
 
@@ -16,6 +16,11 @@ impl Document {
                 false => region.form.noun.to_owned(),
             }
         })
+    }
+
+    /// Why nothing can be said of a unit that is over a limit.
+    pub(crate) fn excuse(&self, unit: &Loaded) -> Option<String> {
+        unit.limit().map(|limit| format!("{} is {limit}", self.caption(&unit.region)))
     }
 
     /// The bodies that a frame's function may be. Debuggers and demanglers spell templates and

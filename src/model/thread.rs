@@ -29,6 +29,8 @@ pub(crate) struct Thread {
 pub(crate) enum Activity {
     /// On a lock.
     Blocked,
+    /// Over a limit, so its frames are not known.
+    Unread,
     #[default]
     Working,
     NoSymbols,

@@ -122,6 +122,33 @@ fn a_body_over_the_limit_is_text_with_a_note_and_its_neighbour_is_read() {
     let units = units(&text);
     assert!(units[0]["note"].as_str().unwrap().contains("limit of 1 million statements"));
     assert_eq!([statements(&units[0]).len(), statements(&units[1]).len()], [0, 2]);
+    let excuse =
+        "irdive: huge is plain text: this body is over the limit of 1 million statements\n";
+    let commands: [(&[&str], i32); 3] = [
+        (&["problems"], 0),
+        (&["graph", "-", "huge"], 2),
+        (&["show", "-", "huge", "--slice", "r"], 2),
+    ];
+    for (arguments, status) in commands {
+        let outcome = run(arguments, &text);
+        assert_eq!((outcome.status, outcome.errors.as_str()), (status, excuse));
+    }
+}
+
+#[test]
+fn a_thread_over_the_limit_is_neither_at_work_nor_the_same_as_another() {
+    let value = "7".repeat(65 << 20);
+    let [old, new] = ["fill", "drain"].map(|name| {
+        saved(format!("Thread 1 (LWP 5):\n#0  {name} () at a.c:3\n        table = {value}\n"))
+    });
+    let [old, new] = [&old, &new].map(|file| file.path().to_str().unwrap());
+    assert_eq!(
+        run(&["stacks", old], "").out,
+        "No crash is recorded.\nThread 1 is plain text: this unit has a line over the limit of 64 MiB.\n"
+    );
+    let outcome = run(&["diff", "--json", old, new], "");
+    assert_eq!(outcome.status, 1);
+    assert!(outcome.out.contains("1 thread could only be compared by lines."), "{}", outcome.out);
 }
 
 #[test]

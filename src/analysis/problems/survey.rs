@@ -25,6 +25,8 @@ pub(crate) struct Survey {
     /// Where it began, and where it stopped at its limit.
     pub(crate) start: Place,
     pub(crate) end: Option<Place>,
+    /// One for each function that is too large to check.
+    pub(crate) excuses: Vec<String>,
 }
 
 impl Survey {
@@ -37,7 +39,8 @@ impl Survey {
         limit: usize,
         meter: &Meter,
     ) -> Result<Self, Stopped> {
-        let mut survey = Self { findings: complaints.findings.clone(), start, end: None };
+        let findings = complaints.findings.clone();
+        let mut survey = Self { findings, start, end: None, excuses: Vec::new() };
         let is_wanted = |unit: &Region| unit.form.role == Role::Function && unit.place() >= start;
         let files = 0..document.file_count();
         let units: Vec<Region> = files
@@ -52,6 +55,7 @@ impl Survey {
             }
             meter.spend(region.bytes())?;
             let unit = document.unit(&region);
+            survey.excuses.extend(document.excuse(&unit));
             let problems = Facts::of(&unit).problems.into_iter();
             let is_superseded = next.is_some_and(|next| {
                 let [own, next] = [&region, &units[next]].map(|copy| document.head_text(copy));

@@ -1,10 +1,10 @@
 //! A few bytes about each thread of a file, gathered on all cores. Most threads are not parsed:
 //! a hash of their text shows that one like them was.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::wording::focus_name;
 use crate::document::{Document, Loaded, Meter, Region, Stopped};
@@ -123,7 +123,11 @@ impl Counter {
 
     fn profile(&mut self, unit: &Loaded) -> Profile {
         let Some(thread) = unit.thread() else {
-            return Profile { stack: unit.region.start, ..Profile::default() };
+            // It is like no other thread, in this file or another.
+            let stack = FxBuildHasher.hash_one((unit.region.file, unit.region.start));
+            let activity =
+                if unit.limit().is_some() { Activity::Unread } else { Activity::Working };
+            return Profile { stack, position: stack, activity, ..Profile::default() };
         };
         let (mut stack, mut lines) = (DefaultHasher::new(), DefaultHasher::new());
         for frame in &thread.frames {

@@ -54,6 +54,7 @@ impl Standing {
             Self::Culprit => "culprit",
             Self::Deadlocked => "deadlocked",
             Self::Other(Activity::Blocked) => "blocked on a lock",
+            Self::Other(Activity::Unread) => "too large to read",
             Self::Other(Activity::Working) => "at work",
             Self::Other(Activity::NoSymbols) => "no symbols",
             Self::Other(Activity::Idle) => "idle",

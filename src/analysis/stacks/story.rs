@@ -40,6 +40,7 @@ pub(super) fn tell(document: &Document, triage: &Triage, evidence: &Evidence) ->
         (more_locks > 0).then(|| format!("others wait for {}", counted(more_locks, "more lock"))),
     );
     story.extend(if triage.is_report { teller.steps() } else { Vec::from_iter(teller.others()) });
+    story.extend(teller.excuses());
     story.extend(teller.truncation());
     story.extend(teller.owner_advice().map(str::to_owned));
     let sentence = |words: String| capitalised(words.trim_end_matches('.')) + ".";
@@ -143,6 +144,12 @@ impl Teller<'_> {
         };
         Some(joined(VERBS.into_iter().filter_map(clause).collect()))
             .filter(|words| !words.is_empty())
+    }
+
+    fn excuses(&self) -> impl Iterator<Item = String> {
+        let threads = self.triage.census.threads.iter().enumerate();
+        let unread = threads.filter(|(_, profile)| profile.activity == Activity::Unread);
+        unread.filter_map(|(thread, _)| self.document.excuse(&self.unit(thread)))
     }
 
     fn truncation(&self) -> Option<String> {
