@@ -24,7 +24,7 @@ pub(crate) use function::{
 pub(crate) use mangling::{
     demangle, demangle_without_parameters, mangled_names, readable, with_readable_names,
 };
-pub(crate) use names::{Elision, bare_name, elided, elisions, own_name, short_name};
+pub(crate) use names::{Elision, bare_name, elided, elisions, fitted_name, own_name, short_name};
 pub(crate) use noise::{Noise, Noises, Trim, Trims, cuts};
 pub(crate) use runs::{Run, RunKind, Step, find_runs};
 pub(crate) use symbol::{Access, Owner, Symbol, SymbolId, SymbolKind, Token, TokenKind};

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicode_width::UnicodeWidthStr;
+
 /// Shorter insides of brackets are kept: their ellipsis would save little.
 const LONGEST_KEPT: usize = 12;
 const ANONYMOUS: &str = "anonymous namespace";
@@ -91,6 +93,49 @@ pub(crate) fn elided(text: &str, elisions: impl IntoIterator<Item = Elision>) ->
     short + &text[done..]
 }
 
+/// As much of a scoped name as fits. It loses long groups, then its outer scopes, since neighbours
+/// in a list differ at their ends. Any other text is left as it is.
+pub(crate) fn fitted_name(name: &str, width: usize) -> String {
+    if name.width() <= width || outside_groups(name, "::").is_empty() {
+        return name.to_owned();
+    }
+    let shallow = short_name(name, 1);
+    if shallow.width() <= width {
+        return shallow;
+    }
+    let name = without_trait(name);
+    let long = groups(&name).filter(|group| group.len() > LONGEST_KEPT + 2);
+    let insides =
+        long.map(|group| Elision { range: group.start + 1..group.end - 1, is_group: true });
+    let name = elided(&name, insides);
+    let scopes = outside_groups(&name, "::");
+    let fitting = scopes.iter().rev().take_while(|&&at| name[at + 2..].width() < width).last();
+    match fitting.or(scopes.last()) {
+        Some(at) if name.width() > width => format!("…{}", &name[at + 2..]),
+        _ => name,
+    }
+}
+
+/// `List::sum` for Rust's `<List as Sum>::sum`.
+fn without_trait(name: &str) -> String {
+    let Some(group) = groups(name).next().filter(|_| name.starts_with('<')) else {
+        return name.to_owned();
+    };
+    let inside = &name[1..group.end - 1];
+    let end = outside_groups(inside, " as ").first().copied().unwrap_or(inside.len());
+    format!("{}{}", &inside[..end], &name[group.end..])
+}
+
+/// Where `separator` stands outside all brackets.
+fn outside_groups(name: &str, separator: &str) -> Vec<usize> {
+    let mut groups = groups(name).peekable();
+    let is_outside = |&at: &usize| {
+        while groups.next_if(|group| group.end <= at).is_some() {}
+        groups.peek().is_none_or(|group| at < group.start)
+    };
+    name.match_indices(separator).map(|(at, _)| at).filter(is_outside).collect()
+}
+
 /// A function's scopes and name alone: `ns::Stack::push` for `void ns::Stack<int>::push(long) const`.
 pub(crate) fn bare_name(name: &str) -> String {
     let name = without_hash(&name[past_return_type(name)..]).trim_end_matches(" const");
@@ -173,6 +218,23 @@ mod tests {
             ("<signal handler called>", "<signal handler called>"),
         ] {
             assert_eq!(own_name(name), own);
+        }
+    }
+
+    #[test]
+    fn fitted_names() {
+        let method = "shop::Cart<std::vector<shop::Line, shop::Pool>>::total(int) const";
+        let of_trait = "<shop::cart::Cart<T> as core::iter::Sum<shop::Line>>::sum";
+        for (name, width, fitted) in [
+            (method, 70, method),
+            (method, 50, "shop::Cart<std::vector<…>>::total(int) const"),
+            (method, 40, "shop::Cart<…>::total(int) const"),
+            (method, 26, "…Cart<…>::total(int) const"),
+            (method, 4, "…total(int) const"),
+            (of_trait, 20, "…cart::Cart<T>::sum"),
+            ("steps(::Vector{Int64}, ::Float64)", 10, "steps(::Vector{Int64}, ::Float64)"),
+        ] {
+            assert_eq!(fitted_name(name, width), fitted);
         }
     }
 

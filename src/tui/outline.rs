@@ -11,6 +11,7 @@ use unicode_width::UnicodeWidthStr;
 use super::text::{justified, shortened};
 use super::theme::{Element, Theme};
 use crate::document::Place;
+use crate::model::fitted_name;
 use crate::view::{Focus, OutlineEntry, View};
 
 /// Columns that the widget takes for each level's sign or indentation.
@@ -93,8 +94,10 @@ fn label(entry: &OutlineEntry, width: usize, theme: &Theme) -> Line<'static> {
             .saturating_sub(entry.label.width().min(width * 3 / 4) + 1)
             .max(if entry.detail.contains(char::is_alphabetic) { LEAST_DETAIL } else { width / 2 }),
     );
+    let room = width.saturating_sub(detail.width() + usize::from(!detail.is_empty()));
+    let label = if entry.is_name { fitted_name(&entry.label, room) } else { entry.label.clone() };
     let line = justified(
-        vec![Span::styled(entry.label.clone(), style)],
+        vec![Span::styled(label, style)],
         vec![Span::styled(detail, theme.faint())],
         width,
     );

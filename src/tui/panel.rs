@@ -11,6 +11,7 @@ use super::text::{
     clipped, draw_line, justified, shortened, spans, split, width_of, width_of_words,
 };
 use super::theme::{Element, Theme};
+use crate::model::fitted_name;
 use crate::view::{Branch, Overlay, Picker, View};
 
 pub(super) fn picker_height(picker: &Picker) -> u16 {
@@ -136,7 +137,10 @@ fn draw_picker(frame: &mut Frame, area: Rect, picker: &Picker, theme: &Theme) {
         let label_room = room.saturating_sub(
             (item.detail.width() + 2).min(room / 3) * usize::from(!item.detail.is_empty()),
         );
-        let label = shortened(&item.label, label_room);
+        let label = match picker.is_finder {
+            true => shortened(&fitted_name(&item.label, label_room), label_room),
+            false => shortened(&item.label, label_room),
+        };
         let padding = label_width
             .saturating_sub(2 * item.depth)
             .min(label_room)

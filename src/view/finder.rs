@@ -1,9 +1,12 @@
 //! The fuzzy finder over units.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::rc::Rc;
 
-use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
+use nucleo_matcher::pattern::{Atom, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Matcher, Utf32Str};
+use rustc_hash::FxHashMap;
 use tui_input::Input;
 
 use super::picker::{Choice, Picker};
@@ -47,16 +50,14 @@ impl View {
     }
 }
 
-/// The best matches in either spelling of each name, and how many there were in all.
+/// The best matches, and how many there were in all.
 fn best_units(
     document: &Document,
     query: &str,
     meter: &Meter,
 ) -> Result<(Vec<Region>, usize), Stopped> {
     const BATCH: usize = 4096;
-    let pattern = Pattern::parse(query, CaseMatching::Smart, Normalization::Smart);
-    let (mut matcher, mut buffer) = (Matcher::default(), Vec::new());
-    let mut score = |text: &str| pattern.score(Utf32Str::new(text, &mut buffer), &mut matcher);
+    let mut scorer = Scorer::new(query);
     let (mut best, mut matched) = (Vec::new(), 0);
     for file in 0..document.file_count() {
         if !query.is_empty() {
@@ -67,17 +68,12 @@ fn best_units(
             meter.spend(0)?;
             let index = document.index(file);
             for unit in index.regions(first..first + BATCH).filter(|region| region.form.is_unit()) {
-                let (name, stage) =
-                    (index.name(&unit).unwrap_or(unit.form.noun), index.stage(&unit).unwrap_or(""));
-                let noun = if unit.form.role == Role::Thread { "thread " } else { "" };
-                let spellings = (!query.is_empty()).then(|| demangle(name)).flatten();
-                let spellings = spellings.as_deref().into_iter().chain([name]);
-                let scores = spellings.filter_map(|name| match (noun, stage) {
-                    _ if query.is_empty() => Some((0, Reverse(0))),
-                    ("", "") => Some((score(name)?, Reverse(name.len()))),
-                    _ => Some((score(&format!("{noun}{name} {stage}"))?, Reverse(name.len()))),
-                });
-                if let Some(rank) = scores.max() {
+                let name = index.name(&unit).unwrap_or(unit.form.noun);
+                let name = match unit.form.role {
+                    Role::Thread => Cow::Owned(format!("thread {name}")),
+                    _ => Cow::Borrowed(name),
+                };
+                if let Some(rank) = scorer.rank(&name, index.stage(&unit)) {
                     best.push((Reverse(rank), unit));
                     matched += 1;
                 }
@@ -87,4 +83,74 @@ fn best_units(
         }
     }
     Ok((best.into_iter().map(|(_, unit)| unit).collect(), matched))
+}
+
+/// Each word of the query may match either spelling of a unit's name, or its stage.
+struct Scorer {
+    words: Vec<Atom>,
+    matcher: Matcher,
+    buffer: Vec<char>,
+    /// A log repeats each name for every pass, and demangling is slow.
+    known: FxHashMap<String, Rc<Fit>>,
+}
+
+/// How one text matches.
+struct Fit {
+    by_word: Vec<Option<u16>>,
+    len: usize,
+}
+
+impl Scorer {
+    fn new(query: &str) -> Self {
+        Self {
+            words: Pattern::parse(query, CaseMatching::Smart, Normalization::Smart).atoms,
+            matcher: Matcher::default(),
+            buffer: Vec::new(),
+            known: FxHashMap::default(),
+        }
+    }
+
+    /// Of equal scores, the shorter name is better.
+    fn rank(&mut self, name: &str, stage: Option<&str>) -> Option<(u32, Reverse<usize>)> {
+        if self.words.is_empty() {
+            return Some((0, Reverse(0)));
+        }
+        let Some(stage) = stage else {
+            let fit = self.fit(name);
+            return Some((total(fit.by_word.into_iter())?, Reverse(fit.len)));
+        };
+        let [name, stage] = [name, stage].map(|text| self.known_fit(text));
+        let scores = self.words.iter().zip(name.by_word.iter().zip(&stage.by_word));
+        let total = total(scores.map(|(word, (&one, &other))| either(word, one, other)))?;
+        Some((total, Reverse(name.len)))
+    }
+
+    fn known_fit(&mut self, text: &str) -> Rc<Fit> {
+        self.known.get(text).cloned().unwrap_or_else(|| {
+            let fit = Rc::new(self.fit(text));
+            self.known.insert(text.to_owned(), Rc::clone(&fit));
+            fit
+        })
+    }
+
+    fn fit(&mut self, text: &str) -> Fit {
+        let readable = demangle(text);
+        let score = |word: &Atom| {
+            let mut score =
+                |text: &str| word.score(Utf32Str::new(text, &mut self.buffer), &mut self.matcher);
+            let own = score(text);
+            readable.as_deref().map_or(own, |readable| either(word, own, score(readable)))
+        };
+        let by_word = self.words.iter().map(score).collect();
+        Fit { by_word, len: readable.as_deref().unwrap_or(text).len() }
+    }
+}
+
+/// A word with `!` before it must be absent from both texts.
+fn either(word: &Atom, one: Option<u16>, other: Option<u16>) -> Option<u16> {
+    if word.negative { one.and(other) } else { one.max(other) }
+}
+
+fn total(scores: impl Iterator<Item = Option<u16>>) -> Option<u32> {
+    scores.map(|score| score.map(u32::from)).sum()
 }

@@ -16,6 +16,8 @@ use crate::words::counted;
 
 pub(crate) struct OutlineEntry {
     pub(crate) label: String,
+    /// Whether the label is a unit's name and nothing else.
+    pub(crate) is_name: bool,
     pub(crate) detail: String,
     pub(crate) problems: Option<Tally>,
     /// Not a unit, or not changed in a comparison.
@@ -31,6 +33,7 @@ impl OutlineEntry {
     pub(super) fn new(label: String, place: Place) -> Self {
         Self {
             label,
+            is_name: false,
             detail: String::new(),
             problems: None,
             is_minor: false,
@@ -140,6 +143,7 @@ impl View {
                 .problems
                 .tally_of(region.place())
                 .filter(|_| pair.is_none() && copies.is_none()),
+            is_name: true,
             ..OutlineEntry::new(self.document.caption(region), region.place())
         }
     }

@@ -164,7 +164,7 @@ fn passes_are_stepped_through_on_the_same_statement() {
     let mut browser = Browser::example("cart-passes.log");
     browser
         .resize(160, 40)
-        .shows("shop::total(shop::Item")
+        .shows("shop::total(…)")
         .press("[[")
         .shows("SimplifyCFGPass")
         .shows("LoopRotatePass")

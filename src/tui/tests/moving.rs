@@ -134,6 +134,32 @@ fn the_finder_takes_either_spelling() {
 }
 
 #[test]
+fn each_word_of_the_finder_matches_a_name_or_a_pass() {
+    let print = |pass: &str, name: &str| {
+        format!(
+            "; *** IR Dump After {pass} on {name} ***\ndefine void @{name}() {{\n  ret void\n}}\n"
+        )
+    };
+    let names = ["_ZN4shop3addEv", "_ZN4shop4dropEv"];
+    let log = ["SROAPass", "GVNPass"].map(|pass| names.map(|name| print(pass, name)).concat());
+    let mut browser = Browser::of(&log.concat());
+    browser.press("fshop::drop").shows("2 found").press(" GVN").shows("1 found");
+    browser.press("<Esc>fshop !GVN").shows("2 found").press(" !shop::add").shows("1 found");
+}
+
+#[test]
+fn long_names_keep_their_ends_in_the_outline_and_the_finder() {
+    let define = |name: &str| {
+        format!(
+            "define void @_ZN9warehouse9inventory6ledger7Journal{name}Ev() {{\n  ret void\n}}\n"
+        )
+    };
+    let mut browser = Browser::of(&["4open", "5close"].map(define).concat());
+    browser.shows("…Journal::open()").shows("…Journal::close()");
+    browser.resize(40, 20).press("f").shows("…ledger::Journal::close()");
+}
+
+#[test]
 fn the_outline_moves_the_listing() {
     let mut browser = Browser::example("orders-julia.txt");
     browser
