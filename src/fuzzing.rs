@@ -1,4 +1,4 @@
-//! What the targets in fuzz/ run. A finding is a panic or a hang.
+//! What the targets in .fuzz/ run. A finding is a panic or a hang.
 
 use std::io::{Cursor, sink};
 
