@@ -8,11 +8,11 @@ use unicode_width::UnicodeWidthStr;
 
 use super::keymap::Keymap;
 use super::text::{
-    clipped, draw_line, justified, shortened, spans, split, width_of, width_of_words,
+    clipped, draw_line, justified, shortened, shortened_name, spans, split, width_of,
+    width_of_words,
 };
 use super::theme::{Element, Theme};
-use crate::model::fitted_name;
-use crate::view::{Branch, Item, Overlay, Picker, View};
+use crate::view::{Branch, Overlay, Picker, View};
 
 pub(super) fn picker_height(picker: &Picker) -> u16 {
     const LEAST_ROWS: usize = 3;
@@ -113,21 +113,7 @@ fn draw_picker(frame: &mut Frame, area: Rect, picker: &Picker, theme: &Theme) {
         .map_or(0, |len| len + 2);
     let first = first_shown(area, picker);
     let is_tree = picker.shown_items().any(|item| item.branch.is_some());
-    let label_of = |item: &Item| {
-        let room = if item.detail.is_empty() { width } else { width * 2 / 3 };
-        match picker.is_finder {
-            true => fitted_name(&item.label, room.saturating_sub(number_width + 4)),
-            false => item.label.clone(),
-        }
-    };
-    let label_width = picker
-        .shown_items()
-        .skip(first)
-        .take(rows)
-        .map(|item| label_of(item).width() + 2 * item.depth)
-        .max()
-        .unwrap_or(0);
-    for (row, item) in picker.shown_items().skip(first).take(rows).enumerate() {
+    let cells = picker.shown_items().skip(first).take(rows).map(|item| {
         let number = item.line.map(|line| line.to_string()).unwrap_or_default();
         let sign = match item.branch {
             Some(Branch::Open) => "▾ ",
@@ -144,7 +130,16 @@ fn draw_picker(frame: &mut Frame, area: Rect, picker: &Picker, theme: &Theme) {
         let label_room = room.saturating_sub(
             (item.detail.width() + 2).min(room / 3) * usize::from(!item.detail.is_empty()),
         );
-        let label = shortened(&label_of(item), label_room);
+        let label = match picker.is_finder {
+            true => shortened_name(&item.label, label_room),
+            false => shortened(&item.label, label_room),
+        };
+        (item, lead, label, label_room)
+    });
+    let cells = Vec::from_iter(cells);
+    let label_width =
+        cells.iter().map(|(item, _, label, _)| label.width() + 2 * item.depth).max().unwrap_or(0);
+    for (row, (item, lead, label, label_room)) in cells.into_iter().enumerate() {
         let padding = label_width
             .saturating_sub(2 * item.depth)
             .min(label_room)

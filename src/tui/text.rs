@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::theme::Theme;
+use crate::model::fitted_name;
 use crate::view::Phrase;
 
 pub(super) fn spans(phrase: Phrase, theme: &Theme) -> Vec<Span<'static>> {
@@ -39,6 +40,11 @@ pub(super) fn shortened(text: &str, width: usize) -> String {
         _ if width == 0 => String::new(),
         _ => format!("{}…", fitting(text, width - 1)),
     }
+}
+
+/// A function's name, which gives up its scopes before its end.
+pub(super) fn shortened_name(name: &str, width: usize) -> String {
+    shortened(&fitted_name(name, width), width)
 }
 
 /// The spans that fit, and the rest.

@@ -67,7 +67,7 @@ pub(crate) use live::LiveAction;
 pub(crate) use notes::Notes;
 pub(crate) use outline::OutlineEntry;
 pub(crate) use phrase::Phrase;
-pub(crate) use picker::{Branch, Item, Picker};
+pub(crate) use picker::{Branch, Picker};
 pub(crate) use prompt::Prompt;
 pub(crate) use rows::Cell;
 pub(crate) use screen::ScreenLine;
