@@ -7,7 +7,7 @@ use tui_input::Input;
 use unicode_width::UnicodeWidthStr;
 
 use super::keymap::Keymap;
-use super::text::{draw_line, justified, shortened, width_of};
+use super::text::{draw_line, justified, shortened, shortened_name, width_of};
 use super::theme::{Element, Theme};
 use crate::source::printable;
 use crate::view::{Action, Overlay, Picker, View};
@@ -39,7 +39,7 @@ pub(super) fn draw_top(frame: &mut Frame, area: Rect, view: &View, theme: &Theme
         }
         let is_last = position + 1 == crumbs.len();
         left.push(Span::styled(
-            shortened(crumb, limit.min(room)),
+            shortened_name(crumb, limit.min(room)),
             if is_last { theme.of(Element::Bar) } else { theme.token(None) },
         ));
         room = room.saturating_sub(crumb.width().min(limit));

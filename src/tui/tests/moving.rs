@@ -160,6 +160,13 @@ fn long_names_keep_their_ends_in_the_outline_and_the_finder() {
 }
 
 #[test]
+fn a_long_name_keeps_its_end_in_the_breadcrumb() {
+    let name = "_ZN9warehouse9inventory6ledger7Journal5closeEv";
+    let mut browser = Browser::of(&format!("define void @{name}() {{\n  ret void\n}}\n"));
+    browser.resize(50, 20).shows("dump  …inventory::ledger::Journal::close()");
+}
+
+#[test]
 fn the_outline_moves_the_listing() {
     let mut browser = Browser::example("orders-julia.txt");
     browser
