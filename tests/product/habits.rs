@@ -114,6 +114,12 @@ fn an_error_in_the_settings_names_its_line() {
 }
 
 #[test]
+fn a_half_typed_sequence_shows_how_it_can_go_on() {
+    let mut terminal = Terminal::browse("abc\n");
+    terminal.press("y").shows("copy this line").press("y").shows("Copied 1 line");
+}
+
+#[test]
 fn a_copy_goes_to_the_terminals_clipboard() {
     let mut terminal = Terminal::browse("abc\n");
     terminal.press("yy").shows("Copied 1 line").press("q").is_restored();
